@@ -1,0 +1,3 @@
+from bigtom_gen.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Templates, conditions, and their expansion into items. No models, and no I/O beyond loading."""

@@ -1,0 +1,78 @@
+"""Filling conditions with scenarios."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+
+from bigtom_gen.causal.conditions import Condition
+from bigtom_gen.errors import InputError
+from bigtom_gen.records import Item, Scenario
+from bigtom_gen.seeds import digest, draw
+
+
+class AmbiguousScenario(InputError):
+    """A scenario whose slots repeat each other, so that an item has no single right answer."""
+
+
+def expand_scenarios(
+    scenarios: Iterable[Scenario], suite: str, conditions: Sequence[Condition], seed: int
+) -> Iterator[Item]:
+    sizes = Counter(condition.group for condition in conditions)
+    first_turns = {group: draw(2**32, seed, suite, group) for group in sizes}
+    for index, scenario in enumerate(scenarios):
+        items = [
+            _item(scenario, suite, condition, sizes[condition.group], first_turns[condition.group] + index)
+            for condition in conditions
+        ]
+        _refuse_ambiguity(items)
+        yield from items
+
+
+def _item(scenario: Scenario, suite: str, condition: Condition, group_size: int, turn: int) -> Item:
+    count = len(condition.options)
+    story, question = _fill(condition.story, scenario.slots), _fill(condition.question, scenario.slots)
+    options = tuple(_fill(condition.options[(place + turn) % count], scenario.slots) for place in range(count))
+    answer = (condition.answer - turn) % count
+    return Item(
+        id=f"{scenario.id}/{condition.name}/{digest(story, question, options, answer)[:10]}",
+        scenario_id=scenario.id,
+        suite=suite,
+        condition=condition.name,
+        inference=condition.inference,
+        group=f"{scenario.id}/{condition.group}",
+        group_size=group_size,
+        story=story,
+        question=question,
+        kind="choice",
+        options=options,
+        answer=answer,
+        factors=dict(condition.factors),
+    )
+
+
+@cache
+def _pieces(pattern: str) -> list[str]:
+    return re.split(r"\$\{(\w+)\}", pattern)
+
+
+def _fill(pattern: str, slots: Mapping[str, str]) -> str:
+    pieces = _pieces(pattern).copy()
+    pieces[1::2] = [slots[name] for name in pieces[1::2]]
+    return "".join(pieces)
+
+
+def _refuse_ambiguity(items: Sequence[Item]) -> None:
+    seen: dict[tuple[str, str], Item] = {}
+    for item in items:
+        if len({option.casefold() for option in item.options}) < len(item.options):
+            raise AmbiguousScenario(
+                f"scenario {item.scenario_id}: {item.condition} offers the same option twice "
+                f"({item.options[item.answer]!r}). Make them differ."
+            )
+        twin = seen.setdefault((item.story, item.question), item)
+        if twin.options[twin.answer] != item.options[item.answer]:
+            raise AmbiguousScenario(
+                f"scenario {item.scenario_id}: {twin.condition} and {item.condition} have the same story but "
+                "different keys. Make the slots that tell them apart differ."
+            )

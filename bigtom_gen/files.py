@@ -1,0 +1,94 @@
+"""Finding the bundled folders, and reading and writing JSON records."""
+
+import json
+from collections.abc import Iterable, Iterator
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from bigtom_gen.errors import InputError, unknown
+
+T = TypeVar("T")
+StrPath = str | Path
+
+
+def release() -> str:
+    return version("bigtom-gen")
+
+
+def bundled(folder: str) -> Path:
+    """Find `templates`, `conditions`, `data` or `evals`: inside an installed package, or beside it in a clone."""
+    package = Path(__file__).parent
+    return (package / "bundled" if (package / "bundled").is_dir() else package.parent) / folder
+
+
+def find_yaml(kind: str, name: StrPath, folder: Path, beside: Path = Path()) -> Path:
+    """Resolve the name of a YAML file in a bundled folder, or else a path."""
+    known = {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+    path = known.get(str(name), beside / Path(name).expanduser())
+    if path.is_file():
+        return path
+    if Path(name).suffix:
+        raise InputError(f"{path}: no such file. Give the path of a {kind}, or one of: {', '.join(known)}.")
+    raise InputError(f"{unknown(kind, str(name), known)} A {kind} of your own is given by its path.")
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f'{path}: not UTF-8 text. Save it as UTF-8 (in a spreadsheet, "CSV UTF-8").') from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+
+
+def json_lines(path: Path) -> Iterator[tuple[str, Any]]:
+    """Yield the place and the value of each line that is not blank."""
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if line.strip():
+            place = f"{path}, line {number}"
+            yield place, _parse(line, place)
+
+
+def read_records(path: Path, kind: type[T]) -> list[T]:
+    adapter = TypeAdapter(kind)
+    return [_validate(adapter, value, place) for place, value in json_lines(path)]
+
+
+def read_manifest(path: Path, kind: type[T], known_format: int) -> T:
+    value = _parse(read_text(path), str(path))
+    if isinstance(value, dict) and value.get("format") != known_format:
+        raise InputError(
+            f"{path}: format {value.get('format')!r} is unknown to this release, which reads format {known_format}. "
+            "Upgrade bigtom-gen."
+        )
+    return _validate(TypeAdapter(kind), value, str(path))
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    """Replace a file whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        with partial.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(f"{line}\n" for line in lines)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _parse(text: str, place: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{place}: not valid JSON ({error.msg}, character {error.pos + 1}).") from None
+
+
+def _validate(adapter: TypeAdapter[T], value: Any, place: str) -> T:
+    try:
+        return adapter.validate_python(value)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"{place}: {'.'.join(map(str, first['loc'])) or 'the record'}: {first['msg']}.") from None

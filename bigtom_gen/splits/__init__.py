@@ -1,0 +1,1 @@
+"""Reading and writing splits, and the BigToM authors' file."""

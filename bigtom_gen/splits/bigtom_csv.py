@@ -1,0 +1,117 @@
+"""Importing the BigToM authors' `bigtom.csv`, as published or as a spreadsheet saves it again."""
+
+import csv
+import io
+import logging
+from collections.abc import Iterator
+from itertools import dropwhile
+from pathlib import Path
+
+from bigtom_gen.causal.expansion import AmbiguousScenario
+from bigtom_gen.causal.template import load_template
+from bigtom_gen.errors import InputError
+from bigtom_gen.files import StrPath, read_text
+from bigtom_gen.records import Scenario
+from bigtom_gen.seeds import digest
+from bigtom_gen.splits.store import Role, Split, SplitManifest, find_target
+from bigtom_gen.suites import load_suite
+from bigtom_gen.text import NEGATIONS, one_line, sentences, words
+
+log = logging.getLogger(__name__)
+
+STORY = ("context", "desire", "initial_percept", "initial_belief", "event")
+COLUMNS = (
+    *("story", "aware", "unaware", "action_new", "action_old"),
+    *("belief_question", "desire_question", "action_question"),
+    *("belief_new", "desire_new", "will_new", "belief_old", "desire_old", "will_old"),
+    *("random_event", "aware_random", "unaware_random"),
+)
+
+
+def import_bigtom(file: StrPath, split: StrPath, *, generator: str | None = None) -> Split:
+    """Make a split from a file in the layout of `bigtom.csv`. `generator` names the model that wrote it."""
+    file = Path(file)
+    path, existing = find_target(split)
+    scenarios = _read_scenarios(file)
+    if existing and (existing.manifest.generation or existing.scenarios != scenarios):
+        raise InputError(f"{path} holds another split already. Choose a new folder.")
+    manifest = existing.manifest if existing else SplitManifest()
+    manifest.imported = {"file": file.name, "digest": digest([scenario.slots for scenario in scenarios])}
+    if generator:
+        manifest.generator = Role(label=generator)
+    imported = Split(path, manifest, scenarios)
+    imported.save()
+    return imported
+
+
+def _read_scenarios(file: Path) -> list[Scenario]:
+    paper = load_suite("paper", load_template("tom"))
+    scenarios: list[Scenario] = []
+    for place, cells in _data_rows(file):
+        scenario = Scenario.numbered(len(scenarios) + 1, _slots(cells, place), origin="import")
+        try:
+            list(paper.expand([scenario]))
+        except AmbiguousScenario as error:
+            raise InputError(f"{place}, {error}") from None
+        scenarios.append(scenario)
+    if not scenarios:
+        raise InputError(f"{file}: no scenarios found. Each row needs the {len(COLUMNS)} text columns of bigtom.csv.")
+    _refuse_swapped_percepts(scenarios, file)
+    if repeats := len(scenarios) - len({digest(scenario.slots) for scenario in scenarios}):
+        log.warning("%s: %d rows repeat an earlier row. They are kept, so they will count twice.", file, repeats)
+    return scenarios
+
+
+def _data_rows(file: Path) -> Iterator[tuple[str, list[str]]]:
+    text = read_text(file)
+    try:
+        tables = [list(csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)) for mark in ";,\t|"]
+    except csv.Error as error:
+        raise InputError(f"{file}: not readable as CSV ({error}). Look for a quote that is not closed.") from None
+    # Prose holds commas too, but only the true separator follows the questions.
+    table = max(tables, key=lambda rows: sum(cell.rstrip().endswith("?") for row in rows for cell in row))
+    started = False
+    for number, row in enumerate(table, 1):
+        cells = list(dropwhile(lambda cell: not cell or cell.isdigit(), map(one_line, row)))
+        if any(cells) and not _is_heading(cells, started):
+            started = True
+            yield f"{file}, row {number}", cells
+
+
+def _is_heading(cells: list[str], started: bool) -> bool:
+    """Tell a header, or a title above the data, from a row of data, even a damaged one."""
+    filled = [cell for cell in cells if cell]
+    if len(sentences(cells[0])) >= len(STORY) - 1 or sum(cell.endswith(".") for cell in filled) > 2:
+        return False
+    return not started or len(filled) >= len(COLUMNS)
+
+
+def _slots(cells: list[str], place: str) -> dict[str, str]:
+    if len(cells) < len(COLUMNS):
+        raise InputError(f"{place}: the row has {len(cells)} columns, and at least {len(COLUMNS)} are needed.")
+    for number, (name, cell) in enumerate(zip(COLUMNS, cells, strict=False), 1):
+        question = name.endswith("_question")
+        if " " not in cell or cell.endswith("?") != question:
+            raise InputError(
+                f"{place}: column {number} ({name}) should hold a {'question' if question else 'sentence'}, not "
+                f"{cell[:60]!r}. The columns are, in order: {', '.join(COLUMNS)}."
+            )
+    if len(cells) > len(COLUMNS) and cells[len(COLUMNS)].endswith("."):
+        raise InputError(f"{place}: the row has a sentence too many. Put a cell that holds the separator in quotes.")
+    story = sentences(cells[0])
+    if len(story) != len(STORY):
+        raise InputError(
+            f"{place}: the story has {len(story)} sentences, and {len(STORY)} are needed "
+            "(context, desire, percept, belief, event)."
+        )
+    return dict(zip((*STORY, *COLUMNS[1:]), (*story, *cells[1:]), strict=False))
+
+
+def _refuse_swapped_percepts(scenarios: list[Scenario], file: Path) -> None:
+    """Columns are read by position, and exchanging these two would invert keys without any other sign."""
+
+    def negated(slot: str) -> int:
+        return sum(not NEGATIONS.isdisjoint(words(scenario.slots[slot])) for scenario in scenarios)
+
+    if negated("aware") - negated("unaware") > len(scenarios) / 2:
+        raise InputError(f"{file}: columns 2 and 3 seem to be exchanged. 'Aware' comes first, then 'not aware'.")

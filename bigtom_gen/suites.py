@@ -1,0 +1,74 @@
+"""Suites: named sets of conditions, which turn scenarios into items."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from bigtom_gen.causal.conditions import Condition, compile_conditions
+from bigtom_gen.causal.crossing import Block
+from bigtom_gen.causal.expansion import expand_scenarios
+from bigtom_gen.causal.graph import Variable
+from bigtom_gen.causal.template import Template
+from bigtom_gen.documents import Place, Strict, load_yaml
+from bigtom_gen.errors import InputError, unknown
+from bigtom_gen.files import StrPath, bundled, find_yaml
+from bigtom_gen.records import Item, Scenario
+
+
+class Layout(Strict):
+    """How reports lay a suite out: the factors of the rows and of the columns, and the words for their levels."""
+
+    rows: list[str] = []
+    columns: str | None = None
+    labels: dict[str, dict[str, str]] = {}
+
+
+class SuiteFile(Strict):
+    name: str
+    about: str = ""
+    engine: Literal["causal"] = "causal"
+    variables: dict[str, Variable] = {}
+    conditions: list[Block] = Field(min_length=1)
+    table: Layout = Layout()
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    path: Path
+    conditions: list[Condition]
+    layout: Layout
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.path.parent == bundled("conditions")
+
+    @property
+    def slots(self) -> set[str]:
+        return set().union(*(condition.slots for condition in self.conditions))
+
+    def expand(self, scenarios: Sequence[Scenario], seed: int = 0) -> Iterator[Item]:
+        needed = self.slots
+        for scenario in scenarios:
+            if missing := sorted(slot for slot in needed if not scenario.slots.get(slot, "").strip()):
+                raise InputError(
+                    f"the suite {self.name!r} needs slots that scenario {scenario.id} lacks: {', '.join(missing)}. "
+                    "Fill them in, or generate a split for this suite."
+                )
+        return expand_scenarios(scenarios, self.name, self.conditions, seed)
+
+
+def load_suite(name: StrPath, template: Template, beside: Path = Path()) -> Suite:
+    """Load a bundled suite by its name, or any other by its path, and derive its keys from the template."""
+    path = find_yaml("suite", name, bundled("conditions"), beside)
+    spec, place = load_yaml(path, SuiteFile), Place(path)
+    graph = template.graph.extended(spec.variables, place / "variables")
+    conditions = compile_conditions(spec.conditions, graph, place / "conditions")
+    factors = dict.fromkeys(factor for condition in conditions for factor in condition.factors)
+    for factor in filter(None, [*spec.table.rows, spec.table.columns, *spec.table.labels]):
+        if factor not in factors:
+            raise (place / "table").error(unknown("factor", factor, factors))
+    return Suite(spec.name, path, conditions, spec.table)

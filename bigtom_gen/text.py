@@ -1,0 +1,60 @@
+"""Words and sentences of English prose."""
+
+import re
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+STOP_WORDS = _set(
+    """a about after again all also an and any are as at back be because been before being both but by can could did
+    do does during each for from had has have he her hers herself him himself his how i if in into is it its itself
+    just no nor not now of on once one only onto or other s she should so some still such t than that the their them
+    themselves then there these they this those through to too until was we were what when where which while who will
+    with would you"""
+)
+NEGATIONS = _set("no not never nothing none nobody neither nor without cannot t unaware fails misses oblivious")
+
+_TITLES = _set("dr mr mrs ms mx prof sr sra capt sgt lt col gen rev fr st mt vs e.g i.e")
+_ABBREVIATIONS = _set("jr etc inc ltd co no approx dept ave rd fig vol oz lb lbs ft")
+_OPENERS = _set(
+    """A After An As At Before But During He Her His However In It Just Later Meanwhile On One Overnight She Someone
+    Suddenly That The Their Then There They This Unbeknownst When While"""
+)
+_BREAK = re.compile(r"(?<!\S)(\S*?)([.!?]+)[\"”’')]* (?=[\"“‘'(]*(\w+)(\.?))")
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def content_words(text: str) -> set[str]:
+    return set(words(text)) - STOP_WORDS
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def sentences(text: str) -> list[str]:
+    """Split prose into sentences, leaving "Dr. Okafor", "3.5" and "5 p.m. on Friday" whole."""
+    text = one_line(text)
+    name = re.split(r"\W", text, maxsplit=1)[0]
+    cuts = [match.end() for match in _BREAK.finditer(text) if _ends_sentence(match, name)]
+    return [text[start:end].strip() for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True) if text]
+
+
+def _ends_sentence(match: re.Match[str], name: str) -> bool:
+    last, stop, following, dot = match.groups()
+    last = last.lstrip("\"“‘'(")
+    opens = following in _OPENERS and not dot
+    if following[0].islower():
+        return False
+    if stop != ".":
+        return True
+    if last.lower() in _TITLES:
+        return opens
+    if last.lower() in _ABBREVIATIONS or re.fullmatch(r"[A-Z]|([A-Za-z]{1,2}\.)+[A-Za-z]", last):
+        return opens or following == name
+    return True
