@@ -1,7 +1,7 @@
 """Finding the bundled folders, and reading and writing JSON records."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +12,11 @@ from bigtom_gen.errors import InputError, unknown
 
 T = TypeVar("T")
 StrPath = str | Path
+
+
+def as_list(given: object) -> list[Any]:
+    """Let an argument that takes several names or paths take a single one too."""
+    return list(given) if isinstance(given, Sequence) and not isinstance(given, str) else [given]
 
 
 def release() -> str:
@@ -69,6 +74,8 @@ def read_manifest(path: Path, kind: type[T], known_format: int) -> T:
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
     """Replace a file whole or not at all."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give the name of a file.")
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     try:

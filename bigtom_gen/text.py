@@ -58,3 +58,9 @@ def _ends_sentence(match: re.Match[str], name: str) -> bool:
     if last.lower() in _ABBREVIATIONS or re.fullmatch(r"[A-Z]|([A-Za-z]{1,2}\.)+[A-Za-z]", last):
         return opens or following == name
     return True
+
+
+def without_thinking(reply: str) -> str:
+    """Drop a model's private reasoning, also where its template opened the tag or the reply never closed it."""
+    after = re.split(r"</think(?:ing)?>|\[/THINK\]", reply, flags=re.IGNORECASE)[-1]
+    return re.split(r"<think(?:ing)?>|\[THINK\]", after, flags=re.IGNORECASE)[0]

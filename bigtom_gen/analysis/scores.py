@@ -1,0 +1,58 @@
+"""Accuracy and joint accuracy of a set of answers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from statistics import fmean
+from typing import NamedTuple, TypeVar, get_args
+
+from bigtom_gen.analysis.intervals import Estimate, estimate
+from bigtom_gen.evaluation.runs import Result, Status
+from bigtom_gen.models.calls import LETTERS
+from bigtom_gen.records import Item
+
+T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
+
+
+class Answer(NamedTuple):
+    item: Item
+    result: Result
+
+
+def grouped(values: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups = defaultdict(list)
+    for value in values:
+        groups[key(value)].append(value)
+    return dict(groups)
+
+
+def accuracy(answers: Iterable[Answer]) -> Estimate | None:
+    """Unparsed, truncated and refused replies count as wrong. Failed calls do not count."""
+    outcomes = defaultdict(list)
+    for asked in grouped(_scored(answers), lambda answer: answer.item.id).values():
+        outcomes[asked[0].item.scenario_id].append(fmean(bool(answer.result.correct) for answer in asked))
+    return estimate(outcomes.values())
+
+
+def joint_accuracy(answers: Iterable[Answer]) -> Estimate | None:
+    """How often a whole group is right in one order and sample. A group with an answer missing does not count."""
+    outcomes = defaultdict(list)
+    for group in grouped(_scored(answers), lambda a: (a.item.group, a.result.order, a.result.sample)).values():
+        if 1 < len(group) == group[0].item.group_size:
+            outcomes[group[0].item.scenario_id].append(float(all(answer.result.correct for answer in group)))
+    return estimate(outcomes.values())
+
+
+def statuses(answers: Iterable[Answer]) -> dict[str, int]:
+    counts = Counter(answer.result.status for answer in answers)
+    return {status: counts[status] for status in get_args(Status)}
+
+
+def letters(answers: Sequence[Answer]) -> dict[str, int]:
+    """How often each letter was picked, as it was shown."""
+    picked = (LETTERS[result.order.index(result.choice)] for _, result in answers if result.choice is not None)
+    return dict(sorted(Counter(picked).items()))
+
+
+def _scored(answers: Iterable[Answer]) -> Iterable[Answer]:
+    return (answer for answer in answers if answer.result.status != "error")

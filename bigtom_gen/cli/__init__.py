@@ -1,0 +1,30 @@
+"""The `bigtom` command. It parses arguments and prints, nothing else."""
+
+import logging
+import os
+import sys
+
+from bigtom_gen.cli.commands import app
+from bigtom_gen.errors import BigtomError
+
+
+class _Stderr(logging.Handler):
+    """Looks stderr up for each message, since a progress bar replaces it while it is drawn."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)
+
+
+def main() -> None:
+    log = logging.getLogger("bigtom_gen")
+    log.handlers, log.propagate = [_Stderr()], False
+    log.setLevel(logging.INFO)
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    try:
+        app(prog_name="bigtom")
+    except BigtomError as error:
+        log.error("%s", error)
+        sys.exit(error.exit_status)
+    except OSError as error:
+        log.error("%s: %s.", error.filename or "error", error.strerror or error)
+        sys.exit(2)

@@ -1,0 +1,22 @@
+"""Arguments that mean the same in every command."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+MODEL_HELP = "openai/NAME[@URL], anthropic/NAME[@URL], hf/REPO_OR_FOLDER or file/FOLDER, optionally after LABEL=."
+_CALLS = "Model calls"
+
+Split = Annotated[str, Argument(metavar="SPLIT", help="A split's folder, or 'builtin'.")]
+NewSplit = Annotated[str, Argument(metavar="SPLIT", help="The folder to write the split to.")]
+Suite = Annotated[str, Option(help="A bundled suite's name, or the path of a YAML file.")]
+OtherTemplate = Annotated[str | None, Option(help="A template's name or path, in place of the split's own.")]
+Seed = Annotated[int, Option(help="The seed of every random draw.")]
+Json = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]
+
+MaxTokens = Annotated[int | None, Option(help="Cap on a reply's tokens, reasoning included.", rich_help_panel=_CALLS)]
+Temperature = Annotated[float | None, Option(help="Sent only if given; hf/ is greedy without.", rich_help_panel=_CALLS)]
+Effort = Annotated[str | None, Option(help="Such as low, medium or high.", rich_help_panel=_CALLS)]
+Device = Annotated[str | None, Option(help="For hf/: cpu, cuda or mps. Default: the best.", rich_help_panel=_CALLS)]
+Dtype = Annotated[str | None, Option(help="For hf/: float32, bfloat16 or float16.", rich_help_panel=_CALLS)]
+Concurrency = Annotated[int | None, Option(help="Calls in flight per model. APIs: 16.", rich_help_panel=_CALLS)]

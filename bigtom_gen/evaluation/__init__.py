@@ -1,0 +1,1 @@
+"""Prompting methods, reading replies, and the runner."""

@@ -1,0 +1,82 @@
+"""Putting one item to one model."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from bigtom_gen.evaluation.methods import ANSWER, Method, lettered
+from bigtom_gen.evaluation.replies import read_choice
+from bigtom_gen.evaluation.runs import Result, Scoring
+from bigtom_gen.models.calls import LETTERS, CallFailed, Reply, Request
+from bigtom_gen.models.model import Model
+from bigtom_gen.models.structured import Form, Unreadable, ask_for
+from bigtom_gen.prompts import render
+from bigtom_gen.records import Item
+from bigtom_gen.text import without_thinking
+
+
+class Grade(Form):
+    choice: str
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A model under one method, as it is scored."""
+
+    label: str
+    model: Model
+    method: Method
+    scoring: Scoring = "text"
+    grader: Model | None = None
+
+    async def answer(self, item: Item, order: tuple[int, ...], sample: int = 0) -> Result:
+        """Ask an item with its options shown in this order, or raise CallFailed."""
+        shown = [item.options[index] for index in order]
+        messages = self.method.messages(item.story, item.question, shown)
+        if self.scoring == "logprob":
+            letters = [f" {letter}" for letter in LETTERS[: len(shown)]]
+            scores = (await self.model.ask(Request(messages, prefill=ANSWER, choices=letters))).logprobs or []
+            by_option = [scores[order.index(index)] for index in range(len(order))]
+            return self._result(item, order, sample, "answered", scores.index(max(scores)), logprobs=by_option)
+        reply = await self.model.ask(Request(messages, sample=sample))
+        if reply.finish != "stop":
+            status: Literal["truncated", "refused"] = "truncated" if reply.finish == "length" else "refused"
+            return self._result(item, order, sample, status, None, reply=reply.text)
+        position = read_choice(reply.text or "", shown)
+        graded = position is None and (position := await self._grade(reply, item, shown)) is not None
+        status_read = "unparsed" if position is None else "answered"
+        return self._result(item, order, sample, status_read, position, reply=reply.text, graded=graded)
+
+    def failed(self, item: Item, order: tuple[int, ...], sample: int, failure: CallFailed) -> Result:
+        return self._result(item, order, sample, "error", None, error=str(failure))
+
+    async def _grade(self, reply: Reply, item: Item, shown: list[str]) -> int | None:
+        """The grader sees neither story nor key, so it cannot answer in the model's place."""
+        said = without_thinking(reply.text or "").strip()
+        if not self.grader or not said:
+            return None
+        prompt = render("grader", question=item.question, options=lettered(shown), reply=json.dumps(said))
+        try:
+            return read_choice((await ask_for(Grade, self.grader, prompt)).choice, shown)
+        except Unreadable:
+            return None
+
+    def _result(
+        self, item: Item, order: tuple[int, ...], sample: int, status: Any, position: int | None, **more: Any
+    ) -> Result:
+        choice = None if position is None else order[position]
+        return Result(
+            item_id=item.id,
+            model=self.label,
+            method=self.method.name,
+            status=status,
+            choice=choice,
+            correct=None if status == "error" else choice == item.answer,
+            order=order,
+            sample=sample,
+            scoring=self.scoring,
+            settings=self.model.settings(scoring=self.scoring == "logprob").given(),
+            prompt=self.method.version,
+            grader=self.grader.label if self.grader and self.scoring == "text" else None,
+            **more,
+        )

@@ -1,0 +1,78 @@
+"""The prompting methods."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from bigtom_gen.documents import Strict, load_yaml
+from bigtom_gen.errors import InputError, unknown
+from bigtom_gen.files import bundled
+from bigtom_gen.models.calls import LETTERS, Message
+from bigtom_gen.prompts import render
+from bigtom_gen.seeds import digest
+
+ANSWER = "Answer:"
+
+
+class Example(Strict):
+    story: str
+    question: str
+    options: list[str]
+    answer: int
+    reasoning: str
+
+
+@cache
+def example() -> Example:
+    return load_yaml(bundled("evals") / "example.yaml", Example)
+
+
+def lettered(options: Sequence[str]) -> list[tuple[str, str]]:
+    return list(zip(LETTERS, options, strict=False))
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    has_example: bool
+    reasons: bool
+
+    def messages(self, story: str, question: str, options: Sequence[str]) -> list[Message]:
+        """The instructions open the first user turn, since some chat templates have no system role."""
+        if not self.has_example:
+            return [self._turn(story, question, options, opening=True)]
+        shot = example()
+        answer = f"{ANSWER} {LETTERS[shot.answer]}"
+        return [
+            self._turn(shot.story, shot.question, shot.options, opening=True),
+            {"role": "assistant", "content": f"{shot.reasoning}\n{answer}" if self.reasons else answer},
+            self._turn(story, question, options, opening=False),
+        ]
+
+    @cached_property
+    def version(self) -> str:
+        """A hash of the prompt's wording, which keeps rows of different prompts apart."""
+        return digest(self.messages("", "", [""]))[:8]
+
+    def _turn(self, story: str, question: str, options: Sequence[str], *, opening: bool) -> Message:
+        content = render(
+            "question", opening=opening, reasons=self.reasons, story=story, question=question, options=lettered(options)
+        )
+        return {"role": "user", "content": content}
+
+
+METHODS = {
+    method.name: method
+    for method in (
+        Method("0shot", has_example=False, reasons=False),
+        Method("0shot-cot", has_example=False, reasons=True),
+        Method("1shot", has_example=True, reasons=False),
+        Method("1shot-cot", has_example=True, reasons=True),
+    )
+}
+
+
+def find_method(name: str) -> Method:
+    if name.lower() not in METHODS:
+        raise InputError(unknown("method", name, METHODS))
+    return METHODS[name.lower()]

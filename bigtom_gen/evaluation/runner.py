@@ -1,0 +1,212 @@
+"""Evaluating models on a split."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from bigtom_gen.errors import InputError, require_at_least, unknown
+from bigtom_gen.evaluation.answering import Candidate
+from bigtom_gen.evaluation.methods import Method, find_method
+from bigtom_gen.evaluation.runs import ModelUsed, Result, Run, RunManifest, Scoring, SplitUsed, load_run
+from bigtom_gen.files import StrPath, as_list
+from bigtom_gen.models.calls import CallFailed, Settings
+from bigtom_gen.models.model import Model, Pool, open_pool
+from bigtom_gen.models.running import for_each, progress_bar, run_sync
+from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.records import Item
+from bigtom_gen.splits.store import Split, load_split
+from bigtom_gen.suites import load_suite
+
+Question = tuple[Item, tuple[int, ...], int]
+
+
+@dataclass(frozen=True)
+class _Plan:
+    folder: Path
+    manifest: RunManifest
+    items: list[Item]
+    questions: list[Question]
+    specs: list[ModelSpec]
+    methods: list[Method]
+    scoring: str | None
+    grader: ModelSpec | None
+    settings: Settings
+    command: dict[str, Any]
+
+
+def evaluate(
+    split: StrPath | Split,
+    models: str | Sequence[str],
+    run: StrPath,
+    *,
+    suite: StrPath = "paper",
+    methods: str | Sequence[str] = "0shot",
+    conditions: str | Sequence[str] = (),
+    limit: int | None = None,
+    both_orders: bool = False,
+    samples: int = 1,
+    scoring: str | None = None,
+    grader: str | None = None,
+    settings: Settings | None = None,
+    concurrency: int | None = None,
+    seed: int = 0,
+    template: StrPath | None = None,
+) -> Run:
+    """Put a split's items to each model under each method, and add the answers to the folder `run`.
+
+    Raises Incomplete if calls failed, and Waiting if a `file/` model has yet to answer. The same call then resumes.
+    """
+    require_at_least(1, limit=limit, samples=samples, concurrency=concurrency)
+    split, settings = load_split(split), settings or Settings()
+    chosen = load_suite(suite, split.template(template))
+    items = list(chosen.expand(split.scenarios, seed))
+    used = SplitUsed(name=split.name, roles=split.manifest.roles)
+    plan = _Plan(
+        folder=Path(run),
+        manifest=RunManifest(split=used, suite=chosen.name, seed=seed, table=chosen.layout),
+        items=items,
+        questions=_questions(_select(items, as_list(conditions), limit, split), both_orders, samples),
+        specs=_specs(as_list(models)),
+        methods=list(dict.fromkeys(map(find_method, as_list(methods) or ["0shot"]))),
+        scoring=scoring,
+        grader=ModelSpec.parse(grader) if grader else None,
+        settings=settings,
+        command={
+            **{"split": split.name, "models": as_list(models), "suite": str(suite), "methods": as_list(methods)},
+            **{"conditions": as_list(conditions), "limit": limit, "both_orders": both_orders, "samples": samples},
+            **{"scoring": scoring, "grader": grader, "settings": settings.given(), "seed": seed},
+            "template": str(template) if template else None,
+        },
+    )
+    for spec in plan.specs:
+        for method in plan.methods:
+            _scoring(spec, method, scoring)
+    _open_run(plan)
+    return run_sync(_evaluate(plan, concurrency))
+
+
+async def _evaluate(plan: _Plan, concurrency: int | None) -> Run:
+    async with open_pool(plan.folder, concurrency) as pool:
+        run = _open_run(plan)
+        models = {spec: pool.open(spec, plan.settings) for spec in plan.specs}
+        _refuse_relabelling(run, models)
+        answers, failures = await _ask_all(plan, pool, models)
+        for spec, results in answers.items():
+            # A model that never got through, perhaps under a mistyped name, leaves nothing behind.
+            if not pool.fault or any(result.status != "error" for result in results):
+                run.manifest.models[spec.label] = ModelUsed(spec=spec.spec, identity=models[spec].backend.identity)
+                run.add(results)
+        if not pool.fault and plan.command not in run.manifest.commands:
+            run.manifest.commands.append(plan.command)
+        if run.results:
+            asked = {result.item_id for result in run.results}
+            run.items = [item for item in plan.items if item.id in asked]
+            run.save()
+        pool.raise_unless_done(failures)
+    return run
+
+
+async def _ask_all(
+    plan: _Plan, pool: Pool, models: dict[ModelSpec, Model]
+) -> tuple[dict[ModelSpec, list[Result]], list[CallFailed]]:
+    grader = pool.open(plan.grader, Settings(device=plan.settings.device)) if plan.grader else None
+    failures: list[CallFailed] = []
+    memory = asyncio.Lock()
+
+    async def ask_model(spec: ModelSpec, model: Model, advance: Callable[[], None]) -> list[Result]:
+        candidates = [Candidate(spec.label, model, m, _scoring(spec, m, plan.scoring), grader) for m in plan.methods]
+        jobs = [(candidate, question) for candidate in candidates for question in plan.questions]
+        results: dict[int, Result] = {}
+
+        async def ask(index: int) -> None:
+            candidate, question = jobs[index]
+            try:
+                results[index] = await candidate.answer(*question)
+            except CallFailed as failure:
+                failures.append(failure.with_traceback(None))
+                results[index] = candidate.failed(*question, failure)
+            advance()
+
+        # Local models take turns, so that one is in memory at a time.
+        async with memory if model.backend.is_local else nullcontext():
+            await for_each(range(len(jobs)), ask, model.concurrency)
+            if model.backend.is_local and model is not grader:
+                await model.backend.close()
+        return [results[index] for index in range(len(jobs))]
+
+    with progress_bar("answers", len(plan.questions) * len(plan.methods) * len(models)) as advance:
+        answers = await asyncio.gather(*(ask_model(spec, model, advance) for spec, model in models.items()))
+    return dict(zip(models, answers, strict=True)), failures
+
+
+def _select(items: list[Item], patterns: list[str], limit: int | None, split: Split) -> list[Item]:
+    if not items:
+        raise InputError(f"{split.name} has no scenarios yet. Let `bigtom generate` finish first.")
+    names = list(dict.fromkeys(item.condition for item in items))
+    wanted = set() if patterns else set(names)
+    for pattern in patterns:
+        if not (matched := {name for name in names if fnmatchcase(name.lower(), pattern.lower())}):
+            raise InputError(f"{unknown('condition', pattern, names)} A * matches any part of a name.")
+        wanted |= matched
+    scenarios = {scenario.id for scenario in split.scenarios[:limit]}
+    return [item for item in items if item.condition in wanted and item.scenario_id in scenarios]
+
+
+def _questions(items: list[Item], both_orders: bool, samples: int) -> list[Question]:
+    questions = []
+    for item in items:
+        order = tuple(range(len(item.options)))
+        orders = [order, order[::-1]] if both_orders else [order]
+        questions += [(item, shown, sample) for shown in orders for sample in range(samples)]
+    return questions
+
+
+def _specs(models: list[str]) -> list[ModelSpec]:
+    specs = list(dict.fromkeys(map(ModelSpec.parse, models)))
+    if not specs:
+        raise InputError("no model is given.")
+    if len({spec.label for spec in specs}) < len(specs):
+        raise InputError("two models have the same label. Give each its own, as in LABEL=openai/NAME.")
+    return specs
+
+
+def _scoring(spec: ModelSpec, method: Method, wanted: str | None) -> Scoring:
+    possible = spec.provider == "hf" and not method.reasons
+    if wanted not in (None, "text", "logprob"):
+        raise InputError(unknown("scoring", str(wanted), ["text", "logprob"]))
+    if wanted == "logprob" and not possible:
+        raise InputError(f"{spec.label}, {method.name}: logprob scoring needs an hf/ model and a method without -cot.")
+    return "logprob" if possible and wanted != "text" else "text"
+
+
+def _open_run(plan: _Plan) -> Run:
+    if not (plan.folder / "run.json").exists():
+        for name in ("split.json", "results.jsonl", "items.jsonl"):
+            if (plan.folder / name).exists():
+                raise InputError(f"{plan.folder} holds {name} but is not a run. Give the run a folder of its own.")
+        return Run(plan.folder, plan.manifest)
+    run = load_run(plan.folder)
+    if not {item.to_json() for item in run.items} <= {item.to_json() for item in plan.items}:
+        raise InputError(
+            f"{plan.folder} holds answers to other items (split {run.manifest.split.name}, suite {run.manifest.suite}, "
+            f"seed {run.manifest.seed}), or these have changed. Use a new folder; a copy of journal.sqlite in it "
+            "saves asking unchanged items again."
+        )
+    return run
+
+
+def _refuse_relabelling(run: Run, models: dict[ModelSpec, Model]) -> None:
+    """Drop what a label never answered, and refuse to mix two models' answers under it."""
+    for spec, model in models.items():
+        before = run.manifest.models.get(spec.label)
+        if before and before.identity != model.backend.identity:
+            if any(result.model == spec.label and result.status != "error" for result in run.results):
+                raise InputError(
+                    f"in {run.path}, {spec.label!r} stands for {before.identity}, not {model.backend.identity}. "
+                    "Give this model another label, as in LABEL=SPEC."
+                )
+            run.results = [result for result in run.results if result.model != spec.label]

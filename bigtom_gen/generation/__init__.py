@@ -1,0 +1,1 @@
+"""Steering, writing, verifying and revising scenarios."""

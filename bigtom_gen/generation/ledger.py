@@ -1,0 +1,81 @@
+"""A split while it is being generated: which attempts were accepted, and which rejected."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from bigtom_gen.errors import InputError
+from bigtom_gen.files import read_records, read_text, write_lines
+from bigtom_gen.generation.attempts import Attempt
+from bigtom_gen.generation.duplicates import Neighbours
+from bigtom_gen.generation.forms import Finding
+from bigtom_gen.generation.recipe import Recipe
+from bigtom_gen.records import Scenario
+from bigtom_gen.splits.store import OWN_TEMPLATE, Split, SplitManifest, find_target
+
+REJECTED = "rejected.jsonl"
+# What a split's scenarios have in common, and so what may not change when it is extended.
+_FIXED = ("template", "suites", "seed", "topics")
+
+
+class Rejected(Scenario):
+    findings: list[Finding]
+
+
+class Ledger:
+    def __init__(self, path: Path, manifest: SplitManifest, recipe: Recipe) -> None:
+        _, existing = find_target(path)
+        self._recipe = recipe
+        self.rejected = read_records(path / REJECTED, Rejected) if existing and (path / REJECTED).exists() else []
+        self.split = Split(path, manifest, existing.scenarios if existing else [])
+        if existing and (existing.scenarios or self.rejected):
+            _refuse_mixing(existing, manifest)
+            self.split.manifest = existing.manifest.model_copy(update={"generation": manifest.generation})
+        self.neighbours = Neighbours(recipe)
+        for scenario in self.split.scenarios:
+            self.neighbours.add(scenario.id, scenario.slots)
+
+    @property
+    def decided(self) -> set[int]:
+        return {scenario.provenance.get("attempt", 0) for scenario in (*self.split.scenarios, *self.rejected)}
+
+    def enter(self, attempt: Attempt, provenance: Mapping[str, Any]) -> None:
+        # Checked again, since attempts that ran together have not seen each other.
+        findings = attempt.findings or self.neighbours.check(attempt.slots)
+        own = {"attempt": attempt.number, "steering": attempt.steering, "revisions": attempt.revisions}
+        scenario = Scenario.numbered(attempt.number, attempt.slots, **provenance, **own, blind=attempt.blind)
+        if findings:
+            self.rejected.append(Rejected(**scenario.model_dump(), findings=findings))
+        else:
+            self.split.scenarios.append(scenario)
+            self.neighbours.add(scenario.id, scenario.slots)
+
+    def save(self) -> None:
+        split, template = self.split, self._recipe.template
+        revised = sum(bool(scenario.provenance.get("revisions")) for scenario in split.scenarios)
+        counts = {"accepted": len(split.scenarios), "revised": revised, "rejected": len(self.rejected)}
+        split.manifest.generation = (split.manifest.generation or {}) | counts
+        if not template.is_bundled:
+            write_lines(split.path / OWN_TEMPLATE, [read_text(template.path).rstrip("\n")])
+        split.save()
+        write_lines(split.path / REJECTED, (scenario.model_dump_json() for scenario in self.rejected))
+
+
+def _refuse_mixing(existing: Split, wanted: SplitManifest) -> None:
+    if existing.manifest.generation is None:
+        raise InputError(f"{existing.path} is an imported split, which cannot be extended. Choose a new folder.")
+
+    def fixed(manifest: SplitManifest) -> dict[str, object]:
+        roles = {
+            name: f"{role.label}={role.spec}" if role.label != role.spec else role.spec
+            for name, role in manifest.roles.items()
+        }
+        return roles | {key: (manifest.generation or {}).get(key) for key in _FIXED}
+
+    before, now = fixed(existing.manifest), fixed(wanted)
+    for key in before:
+        if before[key] != now[key]:
+            raise InputError(
+                f"{existing.path} was made with {key} {before[key]}, not {now[key]}. "
+                f"Give the same {key} to extend it, or choose a new folder."
+            )

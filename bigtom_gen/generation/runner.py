@@ -1,0 +1,160 @@
+"""Generating a split."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from bigtom_gen.causal.template import load_template
+from bigtom_gen.errors import Incomplete, InputError, require_at_least
+from bigtom_gen.files import StrPath, as_list
+from bigtom_gen.generation.attempts import Attempt, Workshop
+from bigtom_gen.generation.ledger import REJECTED, Ledger
+from bigtom_gen.generation.recipe import Recipe
+from bigtom_gen.generation.steering import Steering
+from bigtom_gen.generation.verification import MAX_BLIND_ITEMS, Verifier
+from bigtom_gen.models.calls import CallFailed, Settings
+from bigtom_gen.models.model import Pool, open_pool
+from bigtom_gen.models.running import for_each, progress_bar, run_sync
+from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.splits.store import OWN_TEMPLATE, Role, Split, SplitManifest, find_target
+
+log = logging.getLogger(__name__)
+
+ATTEMPTS_PER_SCENARIO = 3
+
+
+@dataclass(frozen=True)
+class _Plan:
+    path: Path
+    recipe: Recipe
+    steering: Steering
+    roles: dict[str, ModelSpec]
+    manifest: SplitManifest
+    settings: Settings
+    n: int
+    max_attempts: int
+    staged: bool
+    rounds: int
+    blind_items: int
+
+
+def generate(
+    split: StrPath,
+    model: str,
+    *,
+    verifier: str | None = None,
+    reviser: str | None = None,
+    template: StrPath = "tom",
+    suites: StrPath | Sequence[StrPath] = (),
+    n: int = 200,
+    seed: int = 0,
+    topics: str | Sequence[str] = (),
+    staged: bool = False,
+    rounds: int = 2,
+    blind_items: int = MAX_BLIND_ITEMS,
+    max_attempts: int | None = None,
+    settings: Settings | None = None,
+    concurrency: int | None = None,
+) -> Split:
+    """Fill the folder `split` with `n` accepted scenarios. The verifier and the reviser default to `model`.
+
+    Raises Incomplete if calls failed or attempts ran out, and Waiting if a `file/` model has yet to answer. The same
+    call then resumes, and one with a larger `n` extends the split.
+    """
+    require_at_least(1, n=n, max_attempts=max_attempts, concurrency=concurrency)
+    require_at_least(0, rounds=rounds, blind_items=blind_items)
+    if blind_items > MAX_BLIND_ITEMS:
+        raise InputError(f"blind-items must be at most {MAX_BLIND_ITEMS}, not {blind_items}.")
+    recipe = Recipe.of(load_template(template), as_list(suites))
+    if not recipe.suites:
+        log.warning("The template names no suite and none is given, so no item is solved blind.")
+    given = {"generator": model, "verifier": verifier or model, "reviser": reviser or model}
+    roles = {role: ModelSpec.parse(spec) for role, spec in given.items()}
+    recorded = {role: Role(label=spec.label, spec=spec.spec) for role, spec in roles.items()}
+    topics, settings = as_list(topics), settings or Settings()
+    max_attempts = max_attempts or ATTEMPTS_PER_SCENARIO * n
+    manifest = SplitManifest(
+        template=recipe.template.path.stem if recipe.template.is_bundled else OWN_TEMPLATE,
+        generator=recorded["generator"],
+        verifier=recorded["verifier"],
+        reviser=recorded["reviser"],
+        generation={
+            **{"template": recipe.template.spec.name, "suites": [suite.name for suite in recipe.suites]},
+            **{"seed": seed, "topics": topics, "n": n, "max_attempts": max_attempts, "staged": staged},
+            **{"rounds": rounds, "blind_items": blind_items, "settings": settings.given()},
+        },
+    )
+    steering = Steering(recipe.template, seed, topics)
+    path, _ = find_target(split)
+    plan = _Plan(path, recipe, steering, roles, manifest, settings, n, max_attempts, staged, rounds, blind_items)
+    return run_sync(_generate(plan, concurrency))
+
+
+async def _generate(plan: _Plan, concurrency: int | None) -> Split:
+    async with open_pool(plan.path, concurrency) as pool:
+        ledger = Ledger(plan.path, plan.manifest, plan.recipe)
+        models = {role: pool.open(spec, plan.settings) for role, spec in plan.roles.items()}
+        workshop = Workshop(
+            recipe=plan.recipe,
+            steering=plan.steering,
+            neighbours=ledger.neighbours,
+            generator=models["generator"],
+            verifier=Verifier(plan.recipe, models["verifier"], plan.blind_items),
+            reviser=models["reviser"],
+            staged=plan.staged,
+            rounds=plan.rounds,
+        )
+        provenance = {role: spec.label for role, spec in plan.roles.items()}
+        used = {role: model.settings().given() for role, model in models.items()}
+        ledger.save()
+        with progress_bar("scenarios", plan.n, len(ledger.split.scenarios)) as advance:
+            failures = await _fill(plan, pool, ledger, workshop, provenance | {"settings": used}, advance)
+        _tell(ledger)
+        pool.raise_unless_done(failures)
+    if len(ledger.split.scenarios) < plan.n:
+        raise Incomplete(
+            f"{len(ledger.split.scenarios)} of {plan.n} scenarios were accepted within {plan.max_attempts} attempts. "
+            f"See why in {plan.path / REJECTED}; then raise --max-attempts, or use a stronger model in a new folder."
+        )
+    return ledger.split
+
+
+async def _fill(
+    plan: _Plan, pool: Pool, ledger: Ledger, workshop: Workshop, provenance: dict[str, Any], advance: Callable[[], None]
+) -> list[CallFailed]:
+    """Run waves of just as many attempts as are still needed, so that no call is spent on a surplus scenario."""
+    failures: dict[int, CallFailed] = {}
+    finished: dict[int, Attempt] = {}
+
+    async def run(number: int) -> None:
+        try:
+            finished[number] = await workshop.attempt(number)
+        except CallFailed as failure:
+            failures[number] = failure
+        else:
+            if not finished[number].findings:
+                advance()
+
+    while not pool.fault:
+        passed_over = ledger.decided | failures.keys()
+        needed = max(0, plan.n - len(ledger.split.scenarios) - len(failures))
+        if not (wave := list(islice((k for k in range(1, plan.max_attempts + 1) if k not in passed_over), needed))):
+            break
+        await for_each(wave, run, workshop.generator.concurrency)
+        for number in sorted(finished):
+            ledger.enter(finished.pop(number), provenance)
+        ledger.save()
+    return list(failures.values())
+
+
+def _tell(ledger: Ledger) -> None:
+    faults = Counter(fault for scenario in ledger.rejected for fault in {f.fault for f in scenario.findings})
+    commonest = ", ".join(f"{fault} {count}" for fault, count in faults.most_common(4))
+    log.info(
+        "%s: %d scenarios accepted, %d rejected%s.",
+        *(ledger.split.path, len(ledger.split.scenarios), len(ledger.rejected), f" ({commonest})" if faults else ""),
+    )

@@ -1,0 +1,65 @@
+"""The verifier's work: a reading against the rubric, a blind solve, and a second reading after any miss."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from typing import Any, Literal
+
+from bigtom_gen.evaluation.answering import Candidate
+from bigtom_gen.evaluation.methods import METHODS
+from bigtom_gen.evaluation.runs import Result
+from bigtom_gen.generation.forms import Finding, verdict_form
+from bigtom_gen.generation.recipe import Recipe
+from bigtom_gen.models.model import Model
+from bigtom_gen.models.structured import ask_for
+from bigtom_gen.prompts import render
+from bigtom_gen.records import Item, Scenario
+from bigtom_gen.seeds import draw, shuffled
+
+MAX_BLIND_ITEMS = 8
+WRONG_KEY = {"key_disputable": "For another reason, a careful reader could dispute the answer to some question."}
+
+
+@dataclass(frozen=True)
+class Verifier:
+    recipe: Recipe
+    model: Model
+    blind_items: int
+
+    async def check(self, slots: Mapping[str, str]) -> tuple[list[Finding], dict[str, Any]]:
+        """Return the faults found, and the record of the blind solve. A miss alone is never a fault."""
+        if findings := await self._read(slots, "rubric"):
+            return findings, {}
+        items = self._sample(slots)
+        answers = await self._solve(items)
+        misses = [(item, answer) for item, answer in zip(items, answers, strict=True) if not answer.correct]
+        record = {"asked": len(items), "missed": [f"{item.suite}/{item.condition}" for item, _ in misses]}
+        return (await self._read(slots, "reread", misses) if misses else []), record
+
+    async def _read(
+        self, slots: Mapping[str, str], check: Literal["rubric", "reread"], misses: Sequence[tuple[Item, Result]] = ()
+    ) -> list[Finding]:
+        faults = self.recipe.faults | WRONG_KEY
+        prompt = render("verify", recipe=self.recipe, slots=slots, faults=faults, misses=misses)
+        verdict = await ask_for(verdict_form(faults, self.recipe.slots), self.model, prompt)
+        return [Finding(**finding, check=check) for finding in verdict.model_dump()["findings"]]
+
+    def _sample(self, slots: Mapping[str, str]) -> list[Item]:
+        """Draw distinct items, taking each suite's inferences in turn."""
+        scenario, seed = Scenario(id="draft", slots=dict(slots)), draw(2**32, slots)
+        kinds: dict[tuple[str, str], dict[tuple[str, str], Item]] = {}
+        for suite in self.recipe.suites:
+            for item in shuffled(suite.expand([scenario], seed), seed):
+                kinds.setdefault((suite.name, item.inference), {})[item.story, item.question] = item
+        turns = zip_longest(*(kind.values() for kind in shuffled(kinds.values(), seed)))
+        return [item for item in chain.from_iterable(turns) if item][: self.blind_items]
+
+    async def _solve(self, items: Sequence[Item]) -> list[Result]:
+        solver = Candidate(self.model.label, self.model, METHODS["0shot"])
+        calls = [solver.answer(item, tuple(range(len(item.options)))) for item in items]
+        answers = await asyncio.gather(*calls, return_exceptions=True)
+        for answer in answers:
+            if isinstance(answer, BaseException):
+                raise answer
+        return [answer for answer in answers if isinstance(answer, Result)]

@@ -1,0 +1,1 @@
+"""One asynchronous interface to all models, and the journal that every call goes through."""
