@@ -71,10 +71,10 @@ class _Reader:
     def opening(self, text: str) -> int | None:
         """Read the option that a text opens with: its letter, its words, or both if they agree."""
         line = text.split("\n")[0]
-        if (worded := self._by_words(_first_sentence(line))) is not None and len(words(line)) > 1:
-            return worded
+        if len(words(line)) > 1 and words(line) in self._options:
+            return self._options.index(words(line))
         if not (match := self._letter(line)):
-            return worded
+            return self._by_words(_first_sentence(line))
         choice, rest = self._letters.index(match[1].upper()), line[match.end() :]
         if self.hedges(line) or _RULED_OUT.match(rest) or self._lists_others(text, choice):
             return None
@@ -98,7 +98,7 @@ class _Reader:
         if sentences and len(words(sentences[-1])) <= 2 and self._is_label(sentences[-1]) and len(labelled) != 2:
             labelled.append(sentences[-1])
         choices = {self.opening(line) for line in labelled}
-        choices |= {self._by_words(sentence) for sentence in sentences if not sentence.endswith("?")} - {None}
+        choices |= {self._in_full(sentence) for sentence in sentences} - {None}
         if not choices and sentences:
             choices = {self._conclusion(sentences)}
         return choices.pop() if len(choices) == 1 else None
@@ -106,8 +106,8 @@ class _Reader:
     def _conclusion(self, sentences: Sequence[str]) -> int | None:
         """Read "…, so <option>." at the end, or "<option>, because …" at the start."""
         last = re.split(r"\b(?:so|therefore|thus|hence)\b", sentences[-1], flags=re.I)
-        if len(last) > 1 and not _HYPOTHETICAL.search(sentences[-1]) and not sentences[-1].endswith("?"):
-            return self._by_words(last[-1])
+        if len(last) > 1 and not _HYPOTHETICAL.search(sentences[-1]):
+            return self._in_full(last[-1])
         return self._by_words(_first_sentence(sentences[0])) if len(sentences) == 1 else None
 
     def _letter(self, text: str) -> re.Match[str] | None:
@@ -123,7 +123,8 @@ class _Reader:
             return False
         rest = line[match.end() :]
         explained = re.match(r"\s*(?:$|[.:!(]|[-–—] |,? ?(?:because|since|as)\b)", rest)
-        return bool(explained) or (bool(match[2]) and not re.match(r" [a-z]", rest)) or self._by_words(rest) is not None
+        in_prose = match[0].startswith("(") and re.match(r" [a-z]", rest)
+        return bool(explained or (match[2] and not in_prose)) or self._by_words(rest) is not None
 
     def _lists_others(self, text: str, choice: int) -> bool:
         """Whether the next line goes on with another option, as when a reply copies the list."""
@@ -134,9 +135,16 @@ class _Reader:
         rest = following[0][match.end() :]
         return not words(rest) or self._by_words(rest) is not None
 
+    def _in_full(self, sentence: str) -> int | None:
+        """Amid other sentences, "the jar holds salt" may be a fact of the story, so only the subject may differ."""
+        choice = self._by_words(sentence)
+        return choice if choice is not None and set(self._options[choice][1:]) <= set(words(sentence)) else None
+
     def _by_words(self, text: str) -> int | None:
         """Find the option that a text repeats: whole, or shortened with all that sets it apart."""
         said = words(text)
+        if text.rstrip().endswith("?"):
+            return None
         if said in self._options:
             return self._options.index(said)
         found = []
@@ -148,7 +156,7 @@ class _Reader:
             in_order = all(word in remaining for word in kept)
             if own - _FILLERS and own - _FILLERS <= set(said) and in_order and set(option) & NEGATIONS <= set(said):
                 found.append(index)
-        return found[0] if len(found) == 1 and not text.rstrip().endswith("?") else None
+        return found[0] if len(found) == 1 else None
 
 
 def _first_sentence(line: str) -> str:

@@ -106,7 +106,7 @@ async def _evaluate(plan: _Plan, concurrency: int | None) -> Run:
             asked = {result.item_id for result in run.results}
             run.items = [item for item in plan.items if item.id in asked]
             run.save()
-        pool.raise_unless_done(failures)
+        pool.finish(failures)
     return run
 
 

@@ -114,7 +114,7 @@ async def _generate(plan: _Plan, concurrency: int | None) -> Split:
         with progress_bar("scenarios", plan.n, len(ledger.split.scenarios)) as advance:
             failures = await _fill(plan, pool, ledger, workshop, provenance | {"settings": used}, advance)
         _tell(ledger)
-        pool.raise_unless_done(failures)
+        pool.finish(failures)
     if len(ledger.split.scenarios) < plan.n:
         raise Incomplete(
             f"{len(ledger.split.scenarios)} of {plan.n} scenarios were accepted within {plan.max_attempts} attempts. "

@@ -23,13 +23,17 @@ class AnthropicBackend(Backend):
             raise InputError(f"{spec.label}: Anthropic's API takes no temperature. Leave --temperature out.")
         self._spec = spec
         self.settings = replace(settings, max_tokens=settings.max_tokens or DEFAULT_MAX_TOKENS, device=None, dtype=None)
-        self._client = anthropic.AsyncAnthropic(
-            api_key=os.environ.get(KEY, "").strip() or ("none" if spec.url else None),
-            base_url=spec.url,
-            max_retries=RETRIES,
-            timeout=anthropic.Timeout(TIMEOUT_S, connect=10),
-        )
-        if not (self._client.api_key or self._client.auth_token or self._client.credentials):
+        try:
+            self._client = anthropic.AsyncAnthropic(
+                api_key=os.environ.get(KEY, "").strip() or ("none" if spec.url else None),
+                base_url=spec.url,
+                max_retries=RETRIES,
+                timeout=anthropic.Timeout(TIMEOUT_S, connect=10),
+            )
+            has_key = self._client.api_key or self._client.auth_token or self._client.credentials
+        except anthropic.CredentialsError:
+            has_key = None
+        if not has_key:
             raise InputError(f"{spec.label}: no API key. Set {KEY}.")
         self._endpoint = str(self._client.base_url.copy_with(userinfo=b"", query=None))
         self.identity = f"anthropic/{spec.name}@{self._endpoint}"

@@ -16,7 +16,7 @@ from bigtom_gen.models.spec import ModelSpec
 log = logging.getLogger(__name__)
 
 REQUESTS = "requests.jsonl"
-_OUR_FILES = {REQUESTS, "items.jsonl", "results.jsonl", "scenarios.jsonl", "rejected.jsonl"}
+_OUR_FILES = {"items.jsonl", "results.jsonl", "scenarios.jsonl", "rejected.jsonl"}
 
 
 class FileBackend(Backend):
@@ -31,9 +31,11 @@ class FileBackend(Backend):
         self._answers: dict[str, Reply] = {}
         self._conflicts: dict[str, str] = {}
         self._failures = 0
-        ours = _OUR_FILES if (self.folder / "journal.sqlite").exists() else {REQUESTS}
+        ours = _OUR_FILES if (self.folder / "journal.sqlite").exists() else ()
         for path in sorted(self.folder.glob("*.jsonl")):
-            if path.name not in ours and not path.name.startswith("."):
+            if path.name == REQUESTS:
+                _refuse_answers_in(path)
+            elif path.name not in ours and not path.name.startswith("."):
                 for place, line in json_lines(path):
                     self._take(line, place)
 
@@ -46,6 +48,9 @@ class FileBackend(Backend):
         raise Pending(f"waiting for an answer in {self.folder}")
 
     async def close(self) -> None:
+        self._answers.clear()
+
+    def write_requests(self) -> None:
         if not self.pending:
             (self.folder / REQUESTS).unlink(missing_ok=True)
             return
@@ -61,8 +66,8 @@ class FileBackend(Backend):
     def _take(self, line: Any, place: str) -> None:
         if not isinstance(line, dict) or not isinstance(line.get("custom_id"), str):
             raise InputError(f'{place}: an answer is a JSON object with the "custom_id" of its request.')
-        if "url" in line and not {"response", "content"} & line.keys():
-            return  # A copy or a part of the requests.
+        if _is_request(line):
+            return
         if reply := self._read(line, place):
             if self._answers.setdefault(line["custom_id"], reply).text != reply.text:
                 self._conflicts[line["custom_id"]] = place
@@ -81,3 +86,14 @@ class FileBackend(Backend):
             return read_completion(response.get("body", response))
         except CallFailed:
             return None
+
+
+def _is_request(line: Any) -> bool:
+    return isinstance(line, dict) and "url" in line and not {"response", "content"} & line.keys()
+
+
+def _refuse_answers_in(requests: Path) -> None:
+    """This file is about to be replaced."""
+    for place, line in json_lines(requests):
+        if not _is_request(line):
+            raise InputError(f"{place}: this is no request. Rename the file to answers.jsonl if it holds answers.")

@@ -117,14 +117,18 @@ class Pool:
             self._models[key] = Model(spec.label, backend, self, self._concurrency)
         return self._models[key]
 
-    def raise_unless_done(self, failures: list[CallFailed]) -> None:
-        """End a command by the gravest of what happened to its calls."""
-        models = self._models.values()
-        if stopped := self.fault or next((model.stopped for model in models if model.stopped), None):
-            raise stopped
+    def finish(self, failures: list[CallFailed]) -> None:
+        """Write out the requests that wait, and raise the gravest of what happened to the command's calls."""
+        if self.fault:
+            raise self.fault
+        folders = [model.backend for model in self._models.values() if isinstance(model.backend, FileBackend)]
+        for folder in folders:
+            folder.write_requests()
+        for model in self._models.values():
+            if model.stopped:
+                raise model.stopped
         if failed := [failure for failure in failures if not isinstance(failure, Pending)]:
             raise Incomplete(f"{len(failed)} calls failed, the first with: {failed[0]}. {AGAIN}")
-        folders = [model.backend for model in models if isinstance(model.backend, FileBackend)]
         if waiting := [f"{len(f.pending)} requests in {f.folder / REQUESTS}" for f in folders if f.pending]:
             raise Waiting(
                 f"Waiting for answers to {' and '.join(waiting)}. Put them in answers.jsonl (or any other .jsonl "

@@ -1,0 +1,74 @@
+import os
+import socket
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from loopback import Server
+from samples import write_split
+
+from bigtom_gen.cli import main
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(request, monkeypatch, tmp_path):
+    """Each test has an empty folder, no API keys and, unless it downloads a model, no network beyond loopback."""
+    monkeypatch.chdir(tmp_path)
+    for name in list(os.environ):
+        if name.startswith(("OPENAI_", "ANTHROPIC_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("ANTHROPIC_CONFIG_DIR", str(tmp_path))
+    if "slow" not in request.keywords:
+        resolve = socket.getaddrinfo
+
+        def loopback_only(host, *args, **kwargs):
+            assert host in ("127.0.0.1", b"127.0.0.1"), f"a test tried to reach {host}"
+            return resolve(host, *args, **kwargs)
+
+        monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def bigtom(monkeypatch, capsys):
+    """Run the command as a user types it."""
+
+    def run(line, *more):
+        monkeypatch.setattr(sys, "argv", ["bigtom", *line.split(), *map(str, more)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return Outcome(stopped.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def server():
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def split():
+    """A folder `split` with four scenarios."""
+    return write_split("split", 4)
+
+
+@pytest.fixture
+def shared():
+    if not (SHARED / "bigtom").is_dir():
+        pytest.skip("the BigToM authors' data is not in ../shared/bigtom")
+    return SHARED

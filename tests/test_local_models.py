@@ -1,0 +1,94 @@
+import json
+import sys
+import threading
+
+import pytest
+from samples import read_jsonl
+
+import bigtom_gen
+from bigtom_gen.evaluation.methods import METHODS
+
+torch = pytest.importorskip("torch", reason="the `local` extra is not installed")
+transformers = pytest.importorskip("transformers", reason="the `local` extra is not installed")
+
+SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+TINY = {"vocab_size": 64, "hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4, "initializer_range": 0.3}
+GATED = {"intermediate_size": 32, "num_key_value_heads": 2}
+
+
+@pytest.mark.parametrize(
+    ("architecture", "options", "packs"),
+    [
+        ("llama", GATED, True),
+        ("gpt2", {"bos_token_id": 0, "eos_token_id": 0}, True),
+        ("mistral", GATED | {"sliding_window": 45}, False),
+        ("bloom", {}, False),
+        ("falcon", {"alibi": True}, False),
+        ("mamba", {}, False),
+    ],
+)
+def test_shared_prefixes_give_the_scores_of_separate_passes(monkeypatch, architecture, options, packs):
+    from bigtom_gen.models import local_scoring
+
+    monkeypatch.setattr(local_scoring, "PACK_TOKENS", 90)
+    torch.manual_seed(0)
+    config = transformers.AutoConfig.for_model(architecture, **TINY, **options)
+    model = transformers.AutoModelForCausalLM.from_config(config).eval()
+    stem = torch.randint(64, (50,)).tolist()
+    prompts = [stem[:cut] + torch.randint(64, (20,)).tolist() for cut in (50, 10, 50, 30, 0)] + [stem, stem]
+    scorer = local_scoring.Scorer(model, threading.Event())
+    with torch.inference_mode():
+        found = [reply.logprobs for reply in scorer.score(prompts, [[3, 9]] * len(prompts))]
+        expected = [model(torch.tensor([p])).logits[0, -1].log_softmax(-1)[[3, 9]].tolist() for p in prompts]
+    assert scorer.packs == packs
+    torch.testing.assert_close(found, expected, atol=1e-4, rtol=0)
+
+
+def test_a_missing_extra_names_its_install_command(bigtom, split, monkeypatch):
+    monkeypatch.delitem(sys.modules, "bigtom_gen.models.local", raising=False)
+    monkeypatch.setitem(sys.modules, "torch", None)
+    assert "pip install '.[local]'" in bigtom("eval split --model hf/any -o run").err
+
+
+def test_a_folder_without_a_model_stops_with_one_line(bigtom, split):
+    outcome = bigtom("eval split --model hf/split -o run")
+    assert (outcome.status, outcome.err.count("\n")) == (2, 1)
+    assert "cannot load" in outcome.err
+
+
+@pytest.mark.slow
+def test_a_real_model_is_scored_by_the_log_probability_of_each_letter(split):
+    run = bigtom_gen.evaluate(split, f"hf/{SMOL}", "run", limit=1, conditions="1_forward_*_belief", both_orders=True)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(SMOL)
+    model = transformers.AutoModelForCausalLM.from_pretrained(SMOL, dtype="float32")
+    letters = [tokenizer.encode(letter)[0] for letter in (" A", " B")]
+    assert len(run.results) == 8
+    for result in run.results:
+        item = next(item for item in run.items if item.id == result.item_id)
+        chat = METHODS["0shot"].messages(item.story, item.question, [item.options[i] for i in result.order])
+        text = tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True) + "Answer:"
+        shown = model(**tokenizer(text, return_tensors="pt")).logits[0, -1].log_softmax(-1)[letters]
+        assert [result.logprobs[index] for index in result.order] == pytest.approx(shown.tolist(), abs=1e-3)
+        assert (result.scoring, result.choice) == ("logprob", result.order[shown.argmax()])
+
+
+@pytest.mark.slow
+def test_a_real_model_writes_text_when_it_reasons_or_is_asked_to(bigtom, split):
+    line = f"eval split --model hf/{SMOL} -o run --limit 2 --condition 1_percept*"
+    assert bigtom(f"{line} --method 1shot-cot --max-tokens 2").status == 0
+    assert bigtom(f"{line} --method 1shot --scoring text --max-tokens 40").status == 0
+    rows = [(row["scoring"], row["status"], bool(row["reply"])) for row in read_jsonl("run/results.jsonl")]
+    assert rows == [("text", "truncated", True)] * 2 + [("text", "answered", True)] * 2
+
+
+@pytest.mark.slow
+def test_a_real_model_is_held_to_the_schema():
+    from bigtom_gen.models.local_text import Writer
+
+    tokenizer = transformers.AutoTokenizer.from_pretrained(SMOL)
+    model = transformers.AutoModelForCausalLM.from_pretrained(SMOL, dtype="float32")
+    schema = {"type": "object", "properties": {"q": {"enum": ["zq"]}}, "required": ["q"], "additionalProperties": False}
+    writer = Writer(model, tokenizer, bigtom_gen.Settings(max_tokens=12), threading.Event())
+    held, free = writer.write([tokenizer.encode("Once"), tokenizer.encode("One, two, three,")], [schema, None], 99, 0)
+    assert (json.loads(held.text), held.finish) == ({"q": "zq"}, "stop")
+    assert free.text.startswith(" four")

@@ -1,0 +1,101 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from loopback import Raw
+from samples import read_jsonl
+
+from bigtom_gen.evaluation.replies import read_choice
+
+SUGAR, SALT = OPTIONS = ["Mira believes the jar holds sugar.", "Mira believes the jar holds salt."]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        *("b", "B.", "(B)", "[b]", "**B**", "B)", "`B`", '"B"', "Ｂ", "Option B", "B\n\nShe saw it happen."),  # noqa: RUF001
+        *("answer: b", "Answer - B", "Answer = B", "**Answer:** B", "**Answer**: (B)", "Answer:\n\nB", "Answer: [B]"),
+        *("## Final Answer\nB", "Answer: Option B", "<answer>B</answer>", "Answer: <B>", "{'final_answer': 'b'}"),
+        *(r"\[ \boxed{\text{B}} \]", r"Answer: $\boxed{B}$", r"\boxed{\textbf{(B) }}", r"The answer is \(B\)."),
+        '```json\n{"reasoning": "A is tempting", "answer": "B"}\n```',
+        *("The answer is B.", "The correct answer is: **B**", "The best option is (b).", "I would go with B."),
+        *("B is correct.", "Option B is the right answer.", "The answer is therefore B", "So, B.", "I think it's B."),
+        *("B, because she saw it.", "B - she saw it", "She was there. B.", "B: she watched", "Choice: B"),
+        *(f"B) {SALT}", f"B. {SALT}", f"B {SALT}", f"Answer: {SALT}", f"Answer: B ({SALT})", f"The answer is {SALT}"),
+        *("salt", "Answer: salt.", "She believes the jar holds salt.", "mira believes the jar holds salt"),
+        f"She watched the helper. Therefore, {SALT}",
+        f"She watched the helper, so {SALT}",
+        f"{SALT[:-1]} because she watched.",
+        f"A) {SUGAR}\nB) {SALT}\n\nAnswer: B",
+        "Answer: B\nA) is wrong, since she watched.",
+        "Answer: B\nOption A is incorrect.",
+        "Answer: B, a natural guess.",
+        "Answer: B, not A.",
+        "Answer: B, and A is wrong.",
+        "The answer is B. If she had been out, the answer would be A.",
+        "Answer: B. The answer would be A if she had left.",
+        "Answer: B. This answer is a consequence of what she saw.",
+        "Answer: B. The wrong answer is A.",
+        "You might think the answer is A. It is not. The answer is B.",
+        "Answer: A. Actually, the answer is B.",
+        "Answer: A. Wait, no, B.",
+        "Answer: A\nCorrection: B",
+        "Answer: A</think>\nB",
+        "<think>The answer is A.</think> Answer: B<|im_end|>",
+    ],
+)
+def test_a_choice_is_read_however_it_is_marked(reply):
+    assert read_choice(reply, OPTIONS) == 1
+
+
+@pytest.mark.parametrize("reply", ["A", "a", "Answer: a", "Answer: A because she left", "A) yes", "The answer is A."])
+def test_the_letter_a_is_read(reply):
+    assert read_choice(reply, OPTIONS) == 0
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        *("", " ", "C", "Answer: C", "Answer: X", "Answer:", "Answer: Both", "Answer: AB", "Answer: N/A"),
+        *("A/B", "Answer: A, B", "Answer: (A) or (B)", "Answer: A and B", "Answer: either A or B", "A or B"),
+        *("The answer is A or B.", "Answer: B (or A)", "Answer: A, maybe B", "Answer: neither A nor B"),
+        *(
+            "Answer: a person cannot know",
+            "The answer is a matter of taste.",
+            "A jar is a jar.",
+            "Answer: A lot depends",
+        ),
+        *("The answer is not A.", "Answer: not B", "B is wrong.", "I don't think the answer is B.", "Answer: B?"),
+        *("I cannot tell whether A is correct.", "Neither A nor B is correct.", "Plan B was hers."),
+        *(f"Answer: A) {SALT}", f"A) {SUGAR}\nB) {SALT}", f"Answer:\nA) {SUGAR}\nB) {SALT}", f"{SUGAR} {SALT}", "A\nB"),
+        *(f"It is not true that {SALT}", "Mira does not believe the jar holds salt.", "The jar holds sugar or salt."),
+        *("Answer: A. No, wait. Answer: unclear", "<think>Answer: A", "<think>Answer: A</think>"),
+        "The jar holds salt. Mira was away, and who knows what she makes of it.",
+    ],
+)
+def test_a_reply_that_settles_on_no_option_is_not_guessed_at(reply):
+    assert read_choice(reply, OPTIONS) is None
+
+
+def test_options_that_contain_each_other_or_open_with_a_letter_are_told_apart():
+    assert read_choice("Kofi will fish at night.", ["Kofi will fish.", "Kofi will fish at night."]) == 1
+    assert read_choice("Kofi will fish.", ["Kofi will fish at night.", "Kofi will fish."]) == 1
+    assert read_choice("The lamp is on.", ["The lamp is not on.", "The lamp is on."]) == 1
+    assert read_choice("Answer: A cook did it.", ["Nobody did it.", "A cook did it."]) == 1
+    assert read_choice("Answer: D", ["w", "x", "y", "z"]) == 3
+
+
+@given(st.text(), st.sampled_from("AB"))
+def test_a_closing_answer_line_wins_over_any_text_before_it(text, letter):
+    assert read_choice(f"{text}.\nAnswer: {letter}", OPTIONS) == "AB".index(letter)
+
+
+def test_the_shared_replies_get_their_statuses_through_the_command(bigtom, server, split, shared):
+    for number, case in enumerate(read_jsonl(shared / "replies.jsonl")):
+        message = {"content": case["reply"], "refusal": case.get("refusal")}
+        body = {"choices": [{"message": message, "finish_reason": case.get("finish", "stop")}]}
+        server.script = lambda call, body=body: Raw(200, body)
+        bigtom(f"eval split --model {server.model()} -o {number} --limit 1 --condition 1_percept* --both-orders")
+        options = read_jsonl(f"{number}/items.jsonl")[0]["options"]
+        row = next(row for row in read_jsonl(f"{number}/results.jsonl") if options[row["order"][0]] == SUGAR)
+        shown = None if row["choice"] is None else row["order"].index(row["choice"])
+        assert (row["status"], shown) == (case["status"], case["choice"]), case
