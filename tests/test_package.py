@@ -1,0 +1,30 @@
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import bigtom_gen
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_every_public_name_loads():
+    assert [getattr(bigtom_gen, name).__name__ for name in bigtom_gen.__all__] == bigtom_gen.__all__
+
+
+def test_the_command_starts_without_its_heavy_dependencies():
+    code = "import sys, bigtom_gen.cli; print({'torch', 'openai', 'anthropic', 'networkx'} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.slow
+def test_the_wheel_holds_the_bundled_folders_and_works_away_from_the_clone():
+    subprocess.run([sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", ROOT], check=True)
+    with zipfile.ZipFile(next(Path().glob("*.whl"))) as wheel:
+        wheel.extractall()
+    code = "import bigtom_gen; print(bigtom_gen.load_split('builtin').path)"
+    assert Path(subprocess.check_output([sys.executable, "-c", code], text=True).strip()).is_relative_to(Path.cwd())
+    for command in ("eval builtin --model file/box -o run --limit 1 --method 1shot", "generate new --model file/box"):
+        assert subprocess.run([sys.executable, "-m", "bigtom_gen", *command.split()], check=False).returncode == 3
