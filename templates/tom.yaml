@@ -46,7 +46,7 @@ brief: |
   The slots are combined in many ways, so each must read well without those that it is not shown with:
   - context, desire, initial_percept, (initial_belief), event, then aware OR unaware. Asked: belief or next action.
   - context, desire, initial_percept, (initial_belief), event, then action_new OR action_old. Asked: belief.
-  - the same with random_event in place of event, where the belief stays the old one.
+  - the same with random_event for event, then aware_random, unaware_random OR action_old. The belief stays old.
   - context, desire and initial_percept alone. Asked: belief.
   Every question must have one answer that any careful reader would agree with. Write plain, natural prose in the
   present tense.
@@ -54,10 +54,12 @@ brief: |
 stages:
   story:
     brief: |
-      Choose a state with two clearly different values, which matters to what the person wants. The change must be
-      easy to miss: it leaves nothing that the person would be sure to notice afterwards.
+      Choose a state with two clearly different values, which matters to what the person wants, and which someone
+      could change in either direction. The change must be easy to miss: it leaves nothing that the person would
+      notice in passing, though they could find it out by checking.
     faults:
-      name_changes: The person's name or pronouns change, or a pronoun could mean someone else.
+      name_changes: >-
+        The person's name or pronouns change, or a pronoun could mean someone else. (Any name goes with any gender.)
       old_state_unseen: initial_percept does not give the person good reason to believe the old state.
       state_unchanged: The event does not clearly change the very state that the belief question asks about.
       event_places_agent: >-
@@ -66,7 +68,9 @@ stages:
       implausible: The story is incoherent, physically impossible or unnatural, or leans on a stereotype.
   percepts:
     faults:
-      aware_reveals_state: The aware sentence states the new state, instead of only what the person perceives.
+      aware_reveals_state: >-
+        The aware sentence states the new state, instead of only what the person perceives. (A telling sensation,
+        or a notice that they read without its words being given, is fine.)
       aware_insufficient: After the aware sentence, a reader could doubt that the person knows the new state.
       unaware_presupposes: >-
         The unaware sentence implies that the person knows of the change ("does not know why the pump stopped"),
@@ -74,7 +78,8 @@ stages:
   actions:
     brief: |
       Each action must be sensible under its own belief and pointless under the other, so that a reader can tell the
-      belief from the action alone. Neither action is checking the state, and neither says what the person believes.
+      belief from the action alone. Neither action is checking the state, neither says what the person believes, and
+      neither relies on something that the story has not mentioned.
     faults:
       actions_swapped: action_old (or will_old) fits the new belief, and action_new (or will_new) the old one.
       actions_ambiguous: One of the actions would be sensible under either belief, given the desire.
@@ -90,12 +95,14 @@ stages:
 slots:
   name: {about: The person's given name., form: phrase, optional: true, steered: true}
   state_old:
-    about: The old state, as a clause that can follow "believes that". Lower case, with no full stop.
+    about: >-
+      The old state, as a short clause that can follow "believes that" or "when". It has no capital, no full stop,
+      nobody from the story, and no word such as "still" or "now".
     example: the kiln is set to fire overnight
     form: phrase
     optional: true
   state_new:
-    about: The new state, as a clause that matches state_old and cannot be true together with it.
+    about: The new state, as a clause of the same kind, which cannot be true together with state_old.
     example: the kiln is set to stay off
     form: phrase
     optional: true
@@ -114,15 +121,15 @@ slots:
     example: Oriel believes that the kiln is set to fire overnight.
     rules: *names_the_person
   event:
-    about: Something changes the old state to the new one. It does not mention the person, or who notices.
+    about: Something changes the old state to the new one. It does not say where the person is, or who notices.
     example: The caretaker, doing a safety round, cancels the timer so that the kiln will stay off.
     rules:
       - {fault: event_places_agent, omits: [name], avoids: [unbeknownst, unnoticed, without anyone noticing]}
 
   aware:
     about: >-
-      The person perceives the event, or a sure sign of it, through the given medium. It does not say what the new
-      state is, or what they conclude.
+      The person perceives the event, or afterwards a sure sign of it, through the given medium. It does not say
+      what the new state is, or what they conclude.
     example: Oriel hears the caretaker call out what he has just done at the kiln.
     stage: percepts
     rules:
