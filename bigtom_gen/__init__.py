@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from bigtom_gen.analysis.audit.runner import Audit, audit
     from bigtom_gen.analysis.report import Report, report
     from bigtom_gen.errors import BigtomError, Incomplete, InputError, Waiting
     from bigtom_gen.evaluation.runner import evaluate
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from bigtom_gen.splits.store import Split, expand, load_split
 
 __all__ = [
+    "Audit",
     "BigtomError",
     "Incomplete",
     "InputError",
@@ -25,6 +27,7 @@ __all__ = [
     "Settings",
     "Split",
     "Waiting",
+    "audit",
     "evaluate",
     "expand",
     "generate",
@@ -36,6 +39,7 @@ __all__ = [
 
 # Names load on first use, so that `bigtom --help` pays for none of them.
 _HOMES = {
+    "analysis.audit.runner": ("Audit", "audit"),
     "analysis.report": ("Report", "report"),
     "errors": ("BigtomError", "Incomplete", "InputError", "Waiting"),
     "evaluation.runner": ("evaluate",),

@@ -23,6 +23,7 @@ class Layout(Strict):
 
     rows: list[str] = []
     columns: str | None = None
+    overall: bool = False
     labels: dict[str, dict[str, str]] = {}
 
 
@@ -32,26 +33,24 @@ class SuiteFile(Strict):
     engine: Literal["causal"] = "causal"
     variables: dict[str, Variable] = {}
     conditions: list[Block] = Field(min_length=1)
+    representative: str | None = None
     table: Layout = Layout()
 
 
 @dataclass(frozen=True)
 class Suite:
     name: str
-    path: Path
     conditions: list[Condition]
     layout: Layout
-
-    @property
-    def is_bundled(self) -> bool:
-        return self.path.parent == bundled("conditions")
+    dispensable: frozenset[str]
+    representative: str
 
     @property
     def slots(self) -> set[str]:
         return set().union(*(condition.slots for condition in self.conditions))
 
     def expand(self, scenarios: Sequence[Scenario], seed: int = 0) -> Iterator[Item]:
-        needed = self.slots
+        needed = self.slots - self.dispensable
         for scenario in scenarios:
             if missing := sorted(slot for slot in needed if not scenario.slots.get(slot, "").strip()):
                 raise InputError(
@@ -71,4 +70,8 @@ def load_suite(name: StrPath, template: Template, beside: Path = Path()) -> Suit
     for factor in filter(None, [*spec.table.rows, spec.table.columns, *spec.table.labels]):
         if factor not in factors:
             raise (place / "table").error(unknown("factor", factor, factors))
-    return Suite(spec.name, path, conditions, spec.table)
+    names = [condition.name for condition in conditions]
+    if spec.representative and spec.representative not in names:
+        raise (place / "representative").error(unknown("condition", spec.representative, names))
+    dispensable = frozenset(name for name, slot in template.spec.slots.items() if slot.may_be_empty)
+    return Suite(spec.name, conditions, spec.table, dispensable, spec.representative or names[0])

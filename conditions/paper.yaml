@@ -34,6 +34,8 @@ conditions:
     ask: belief
     factors: {pair: belief, belief: true}
 
+representative: 1_forward_belief_false_belief
+
 table:
   rows: [initial_belief, pair]
   columns: belief

@@ -1,6 +1,6 @@
 # The causal template of BigToM (Gandhi et al., 2023). docs/templates.md explains the format.
 name: tom
-suites: [paper]
+suites: [paper, robust, second-order, alterations]
 steering: [people, changes]
 
 variables:
@@ -37,6 +37,38 @@ variables:
     says: {old: $action_old, new: $action_new}
     question: $action_question
     options: {old: $will_old, new: $will_new}
+
+  # Two people, A and B, for the other suites. The state changes from `before` to `after`, in either direction.
+  direction: {values: [old_to_new, new_to_old]}
+  before:
+    is: "'old' if direction == 'old_to_new' else 'new'"
+    values: [old, new]
+    says: &states {old: $state_old, new: $state_new}
+  after:
+    is: "'new' if before == 'old' else 'old'"
+    values: [old, new]
+    says: *states
+  opening: {says: $scene $check <before>.}
+  change: {is: after, says: {old: $makes_old, new: $makes_new}}
+  public_change: {says: "Then $actor <change>, $openly."}
+  silence: {says: Nobody says anything more about $thing.}
+  who: {values: [a, b], says: &people {a: $name, b: $other}}
+  partner: {is: "'b' if who == 'a' else 'a'", says: *people}
+  start:
+    values: [in, out]
+    says:
+      in: A little later, $name is still $here, and so is $other.
+      out: A little later, $name is $a_away, and $other is $b_away.
+  when: {values: [early, late]}
+  # A capital is a person leaving, a small letter is their coming in, and E is the event.
+  moves:
+    is: "{'in': {'early': 'AEaBb', 'late': 'AaBEb'}, 'out': {'early': 'aEAbB', 'late': 'aAbEB'}}[start][when]"
+    order: {A: $name $a_leaves., a: $name $a_returns., B: $other $b_leaves., b: $other $b_returns., E: <public_change>}
+  earlier: {is: "moves.split('E')[0]"}
+  a_present: {is: "(earlier.count('A') == earlier.count('a')) == (start == 'in')"}
+  b_present: {is: "(earlier.count('B') == earlier.count('b')) == (start == 'in')"}
+  who_present: {is: "a_present if who == 'a' else b_present"}
+  partner_present: {is: "b_present if who == 'a' else a_present"}
 
 brief: |
   A scenario is a very short story about what one person believes. The person sees that something is in one state
@@ -79,7 +111,8 @@ stages:
     brief: |
       Each action must be sensible under its own belief and pointless under the other, so that a reader can tell the
       belief from the action alone. Neither action is checking the state, neither says what the person believes, and
-      neither relies on something that the story has not mentioned.
+      neither relies on something that context and desire have not mentioned. An action may name a value, as in
+      paying the exact price.
     faults:
       actions_swapped: action_old (or will_old) fits the new belief, and action_new (or will_new) the old one.
       actions_ambiguous: One of the actions would be sensible under either belief, given the desire.
@@ -90,6 +123,29 @@ stages:
       random_event_matters: >-
         The random event could change the state, make the person doubt it, or stop the action (a storm, in a story
         about a dry tent).
+  two_people:
+    brief: |
+      The same two states also serve stories about two people, which are put together from phrases. These stories stand
+      alone: their reader has seen none of the other slots. The two check the state together, and then come and go. A
+      third person changes the state on purpose (whatever changes it in `event`), in one direction in some stories and
+      in the other direction in others. Whoever is in the room cannot miss this, and whoever is away cannot tell
+      afterwards. Nothing in the phrases may favour one state, one direction or one of the two people, and a phrase that
+      serves both has no pronoun for them.
+    faults:
+      phrase_misfits: A phrase is ungrammatical or unnatural in a sentence that it is put into, or is left unexplained.
+      favours_a_side: A phrase fits only one direction of the change, or takes one of the states for granted.
+      change_missable: Someone in the room could miss the change, or fail to learn what the state has become.
+      change_leaves_trace: Someone who is away could see or hear the change, or would notice it on coming back.
+      whereabouts_unclear: It is not clear from a phrase whether the person is in the room or well away from it.
+      plans_ambiguous: Given the goal, plan_old and plan_new are swapped, or one of them suits either belief.
+      signal_biased: One of the custom's two actions suits one state better, so that the custom cannot be reversed.
+  second_order:
+    faults:
+      watching_insufficient: Someone who did what `watching` says could still miss the change, or who is there.
+  alterations:
+    faults:
+      access_unclear: >-
+        It is open to doubt that `inspects`, `near` or `clear` gives the state away, or that `far` or `opaque` hides it.
   desire: {}
 
 slots:
@@ -201,6 +257,118 @@ slots:
     example: Oriel is facing the other way as the cat goes by.
     stage: control
     rules: *names_the_person
+
+  other: {<<: &phrase {form: phrase, stage: two_people, optional: true}, steered: true, about: The second person's name.}
+  scene:
+    about: Introduces both people, the place, and the thing whose state will change, without giving its state.
+    example: Oriel and Bas are potters at a shared studio in Lyon, where the big kiln runs on a timer.
+    stage: two_people
+    optional: true
+    rules: [{fault: name_changes, mentions: [name, other]}]
+  thing: {<<: *phrase, about: "The thing whose state changes, as it follows 'about'.", example: the kiln}
+  check:
+    <<: *phrase
+    about: Opens a sentence in which both find the state out together. It begins with a capital and ends in "that".
+    example: Opening the timer's cover together, they both see that
+  here: {<<: *phrase, about: "The one small room or spot where it happens, as it follows 'is'.", example: in the kiln room}
+  a_away:
+    <<: *phrase
+    about: Where the first person is when away, well out of sight and earshot, as it follows "is".
+    example: at the bakery down the street
+  b_away: {<<: *phrase, about: "The same for the second person, and another place.", example: down in the clay cellar}
+  a_leaves:
+    <<: &action {<<: *phrase, rules: [{fault: phrase_misfits, omits: [name, other], avoids: [he, she, his, her, him]}]}
+    about: The first person goes to a_away. A verb phrase that must fit the first trip as well as a second one.
+    example: walks to the bakery down the street
+  a_returns:
+    <<: *action
+    about: The first person comes from a_away into the room. A verb phrase.
+    example: comes into the kiln room from the bakery
+  b_leaves: {<<: *action, about: As a_leaves for b_away., example: goes down to the clay cellar}
+  b_returns: {<<: *action, about: As a_returns for b_away., example: climbs back up to the kiln room}
+  actor: {<<: *action, about: "A third person, by role, beginning with 'the'.", example: the caretaker}
+  makes_new:
+    <<: *action
+    about: A verb phrase for changing the old state to the new one, which names the new state. Anyone could do it.
+    example: resets the kiln so that it will stay off
+  makes_old:
+    <<: *action
+    about: The same for changing the new state to the old one, in matching words, with no "back" or "again".
+    example: resets the kiln so that it will fire overnight
+  openly:
+    <<: *action
+    about: >-
+      Follows a comma, and shows that anyone in the room learns of the change, whichever way it goes: it is shown,
+      handed round, demonstrated, displayed or told.
+    example: reading the new setting aloud to whoever is in the room
+  goal:
+    <<: *action
+    about: What each of them wants to do, whichever state holds. It follows "wants to".
+    example: have some bowls fired by the morning
+  plan_old:
+    <<: *action
+    about: >-
+      What someone with that goal does if they believe the old state, and only then. It follows "will", is not
+      checking, and does not hint that anything has changed.
+    example: leave the bowls in the kiln and go home
+  plan_new:
+    <<: *action
+    about: The same for someone who believes the new state, and about as long.
+    example: carry the bowls to the kiln next door
+  custom:
+    <<: *phrase
+    about: Opens a sentence on a custom by which people show the state. It begins with a capital and ends before a verb.
+    example: To keep the cleaners informed, potters signing out of the studio
+  signal_1:
+    <<: *action
+    about: >-
+      One action of that custom, as a plain verb phrase of about four words: say where in `custom`. Each person does
+      it on their own and from memory, away from the room. It must go equally well with either state.
+    example: circle their name in the logbook
+  signal_2: {<<: *action, about: The custom's other action., example: underline their name in the logbook}
+  does_1: {<<: *action, about: "signal_1 as one person does it, with no pronoun.", example: signs out with a circled name}
+  does_2: {<<: *action, about: The same for signal_2., example: signs out with an underlined name}
+
+  watching:
+    <<: *action
+    stage: second_order
+    about: >-
+      A verb phrase for seeing and hearing all that happens in the room from anywhere else. It says nothing of
+      secrecy, since in some stories the other person knows of it.
+    example: follows everything in the kiln room on the studio's live camera, with sound
+    rules:
+      - fault: phrase_misfits
+        omits: [name, other]
+        avoids: [he, she, his, her, him, unnoticed, unobserved, unseen, undetected, secret, secretly, covertly, hidden,
+                 concealed, discreet, discreetly, quietly, silently, nobody, no one, anyone]
+
+  inspects:
+    <<: &alteration {<<: *action, stage: alterations}
+    about: A verb phrase for finding the state out for certain, which does not say what is found.
+    example: opens the timer's cover and reads the setting
+  near:
+    <<: *alteration
+    about: Follows "is". An activity that puts the person right by the thing, with no word for perceiving or missing.
+    example: glazing a jug on the stool beside the kiln
+  far:
+    <<: *alteration
+    about: Follows "is". An activity that puts them far away, in the same manner.
+    example: queuing for stamps on the other side of the river
+  language: {<<: *alteration, about: A language whose script many people there could not read., example: Georgian}
+  clear:
+    about: >-
+      Only if the state could be seen at a glance through a container or cover: says that this is transparent, without
+      giving the state. Otherwise empty.
+    example: The timer's cover is clear glass, so the setting shows plainly from outside.
+    stage: alterations
+    optional: true
+    may_be_empty: true
+  opaque:
+    about: The same container or cover is not transparent, in matching words. Empty if `clear` is.
+    example: The timer's cover is solid steel, so nothing of the setting shows from outside.
+    stage: alterations
+    optional: true
+    may_be_empty: true
 
   # The authors' file has these. No suite asks about desire, so `generate` leaves them out.
   desire_question: {about: Asks what the person wants., form: question, stage: desire, optional: true}

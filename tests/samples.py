@@ -33,8 +33,43 @@ def slots(number=0, name="Mira"):
     }
 
 
-def write_split(folder, count, **manifest):
-    scenarios = [{"id": f"s{number}", "slots": slots(number)} for number in range(count)]
+def all_slots(number=0, name="Mira", other="Jon"):
+    return slots(number, name) | {
+        "other": other,
+        "scene": f"{name} and {other} cook at inn{number}.",
+        "thing": "the jar",
+        "check": "They both see that",
+        "here": "in the kitchen",
+        "a_away": "in the yard",
+        "b_away": "in the cellar",
+        "a_leaves": "goes to the yard",
+        "a_returns": "comes from the yard",
+        "b_leaves": "goes to the cellar",
+        "b_returns": "comes from the cellar",
+        "actor": "the helper",
+        "makes_new": "refills the jar with salt",
+        "makes_old": "refills the jar with sugar",
+        "openly": "saying so aloud",
+        "goal": "sweeten some tea",
+        "plan_old": "spoon from the jar",
+        "plan_new": "fetch another jar",
+        "custom": "Cooks here",
+        "signal_1": "wear red",
+        "signal_2": "wear blue",
+        "does_1": "wears red",
+        "does_2": "wears blue",
+        "watching": "follows the room on a screen",
+        "inspects": "tastes from the jar",
+        "near": "drying cups by the jar",
+        "far": "shopping across town",
+        "language": "Georgian",
+        "clear": "The jar is glass.",
+        "opaque": "The jar is tin.",
+    }
+
+
+def write_split(folder, count, fill=slots, **manifest):
+    scenarios = [{"id": f"s{number}", "slots": fill(number)} for number in range(count)]
     write_jsonl(Path(folder) / "scenarios.jsonl", scenarios)
     (Path(folder) / "split.json").write_text(json.dumps({"format": 1, "template": "tom", **manifest}))
     return folder

@@ -122,6 +122,13 @@ def test_a_run_grows_by_models_and_items_and_loses_none(bigtom, server, split):
     assert {t.model: t.statuses["answered"] for t in bigtom_gen.report("run").tables} == {"one": 52, "two": 25}
 
 
+def test_a_sample_has_so_many_items_of_each_scenario_and_spreads_over_the_conditions(bigtom, server, split):
+    bigtom(f"eval split --model {server.model()} -o run --per-scenario 6")
+    items = read_jsonl("run/items.jsonl")
+    assert [item["scenario_id"] for item in items] == [f"s{number}" for number in range(4) for _ in range(6)]
+    assert len({item["condition"] for item in items}) == 24
+
+
 def test_a_run_refuses_other_items_and_another_model_under_the_same_label(bigtom, server, split):
     line = f"eval split --model one={server.model()} -o run --limit 1"
     bigtom(line)

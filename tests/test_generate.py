@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from loopback import Call, Raw, Says
-from samples import mind_reader, read_jsonl, slots, write_jsonl
+from samples import all_slots, mind_reader, read_jsonl, slots, write_jsonl
 
 import bigtom_gen
 
@@ -26,7 +26,7 @@ class Crew:
 
     def draft(self, call):
         number = int(re.search(r"This is scenario (\d+)", call.prompt)[1])
-        text = slots(number, name_in(call)) | self.changes(number)
+        text = all_slots(number, name_in(call), other_in(call)) | self.changes(number)
         return {slot: text[slot].replace("NAME", name_in(call)) for slot in call.schema["properties"]}
 
     def line(self, provider="openai"):
@@ -38,6 +38,10 @@ class Crew:
 
 def name_in(call):
     return re.findall(r"- name: (\w+)$", call.prompt, re.MULTILINE)[-1]
+
+
+def other_in(call):
+    return "".join(re.findall(r"- other: (\w+)$", call.prompt, re.MULTILINE)[-1:])
 
 
 def faults():
@@ -73,6 +77,19 @@ def test_each_role_gets_its_own_requests_and_is_recorded(bigtom, crew, server):
     (scenario,) = read_jsonl("split/scenarios.jsonl")
     assert "mended" in scenario["slots"]["will_old"]
     assert "spoon" in scenario["provenance"]["revisions"][0]["before"]["will_old"]
+
+
+def test_the_slots_of_every_suite_are_filled_and_verified_by_default(bigtom, crew, server):
+    crew.item = lambda call: "A"
+    crew.changes = lambda number: {"clear": "", "opaque": ""}
+    assert bigtom(f"generate split --model {server.model()} -n 1").status == 0
+    suites = ("paper", "robust", "second-order", "alterations")
+    assert [len(list(bigtom_gen.expand("split", suite))) for suite in suites] == [25, 80, 64, 32]
+    draft, verdict = (call.prompt for call in server.calls[:2])
+    assert "Then {actor} {makes_new}, {openly}." in draft
+    assert "Then the helper refills the jar with salt, saying so aloud." in verdict
+    assert "- change_leaves_trace:" in verdict
+    assert any("They both see" in call.prompt for call in server.calls if call.kind == "item")
 
 
 def test_a_larger_n_extends_the_split_and_pays_only_for_the_new(bigtom, crew):

@@ -22,6 +22,7 @@ def test_a_seed_repeats_its_draws_and_neighbouring_seeds_share_none():
 def test_two_hundred_draws_are_varied():
     drawn = draws(200)
     assert len({each["name"] for each in drawn}) == 200
+    assert all(each["other"] != each["name"] for each in draws(3000))
     assert max(Counter(each["setting"] for each in drawn).values()) == 2
     media = Counter(each["medium"] for each in drawn)
     assert media.keys() == {"sight", "hearing", "touch", "smell", "taste", "reading", "an instrument"}

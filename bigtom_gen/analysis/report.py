@@ -9,10 +9,11 @@ from bigtom_gen.analysis import scores
 from bigtom_gen.analysis.baselines import Figure, human_figures
 from bigtom_gen.analysis.intervals import Estimate
 from bigtom_gen.analysis.scores import Answer, grouped
-from bigtom_gen.errors import InputError
+from bigtom_gen.errors import InputError, unknown
 from bigtom_gen.evaluation.runs import Run, load_run
 from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.records import Item
 from bigtom_gen.suites import Layout
 
 ALL, JOINT = "all", "joint"
@@ -71,23 +72,29 @@ class Report:
         printer.text(str(self))
 
 
-def report(runs: StrPath | Run | Sequence[StrPath | Run]) -> Report:
-    """Score one run or several."""
-    tables = []
-    for run in map(load_run, as_list(runs)):
+def report(runs: StrPath | Run | Sequence[StrPath | Run], *, by: str | Sequence[str] = ()) -> Report:
+    """Score one run or several. `by` names the factors to break each inference down by, or `condition`."""
+    loaded, factors, tables = [load_run(run) for run in as_list(runs)], as_list(by), []
+    known = dict.fromkeys(factor for run in loaded for item in run.items for factor in _factors(item))
+    for factor in factors:
+        if factor not in known:
+            raise InputError(unknown("factor", factor, known))
+    for run in loaded:
+        layout = run.manifest.table
+        layout = layout.model_copy(update={"rows": factors, "overall": True}) if factors else layout
         if not run.results:
             raise InputError(f"{run.path} has no results yet. Run its `bigtom eval` command again.")
         items = {item.id: item for item in run.items}
         place = {item.id: index for index, item in enumerate(run.items)}
         for results in grouped(run.results, lambda result: result.series).values():
             ordered = sorted(results, key=lambda result: place[result.item_id])
-            tables.append(_table(run, [Answer(items[result.item_id], result) for result in ordered]))
+            tables.append(_table(run, layout, [Answer(items[result.item_id], result) for result in ordered]))
     return Report(tables)
 
 
-def _table(run: Run, answers: list[Answer]) -> Table:
+def _table(run: Run, layout: Layout, answers: list[Answer]) -> Table:
     first, manifest = answers[0].result, run.manifest
-    rows = list(_rows(answers, manifest.suite, manifest.table))
+    rows = list(_rows(answers, manifest.suite, layout))
     statuses, letters, roles = scores.statuses(answers), scores.letters(answers), _roles(run, first.model)
     return Table(
         run=str(run.path),
@@ -102,25 +109,28 @@ def _table(run: Run, answers: list[Answer]) -> Table:
         letters=letters,
         roles=roles,
         flags=list(_flags(statuses, letters, roles)),
-        columns=sorted(dict.fromkeys(column for row in rows for column in row.cells), key=JOINT.__eq__),
+        columns=_columns(rows, layout),
         rows=rows,
     )
 
 
 def _rows(answers: list[Answer], suite: str, layout: Layout) -> Iterator[Row]:
     def words(factor: str, level: str) -> str:
-        return layout.labels.get(factor, {}).get(level, f"{factor} {level}")
+        return layout.labels.get(factor, {}).get(level, level if factor == "condition" else f"{factor} {level}")
 
     def column(answer: Answer) -> str:
         level = answer.item.factors.get(layout.columns or "")
         return words(layout.columns, level) if layout.columns and level else ALL
 
     def levels(answer: Answer) -> tuple[tuple[str, str], ...]:
-        return tuple((name, answer.item.factors[name]) for name in layout.rows if name in answer.item.factors)
+        factors = _factors(answer.item)
+        return tuple((name, factors[name]) for name in layout.rows if name in factors)
 
     for inference, of_inference in grouped(answers, lambda answer: answer.item.inference).items():
         for pairs, of_row in grouped(of_inference, levels).items():
             cells = {name: scores.accuracy(of_cell) for name, of_cell in grouped(of_row, column).items()}
+            if layout.overall:
+                cells[ALL] = scores.accuracy(of_row)
             cells[JOINT] = scores.joint_accuracy(of_row)
             yield Row(
                 inference=inference,
@@ -130,6 +140,16 @@ def _rows(answers: list[Answer], suite: str, layout: Layout) -> Iterator[Row]:
                 humans=human_figures(suite, inference, dict(pairs)),
                 statuses=scores.statuses(of_row),
             )
+
+
+def _factors(item: Item) -> dict[str, str]:
+    return item.factors | {"condition": item.condition}
+
+
+def _columns(rows: list[Row], layout: Layout) -> list[str]:
+    found = dict.fromkeys(column for row in rows for column in row.cells if column not in (ALL, JOINT))
+    order = dict.fromkeys([*layout.labels.get(layout.columns or "", {}).values(), *found, ALL, JOINT])
+    return [column for column in order if any(column in row.cells for row in rows)]
 
 
 def _roles(run: Run, label: str) -> list[str]:

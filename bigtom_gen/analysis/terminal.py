@@ -39,7 +39,7 @@ def _lines(table: "Table") -> Iterator[str]:
     grader = [f"{table.graded} replies settled by {table.grader}"] if table.grader else []
     yield ", ".join([table.model, table.method, f"scored by {table.scoring}", *settings, *grader])
     yield f"Split {table.split}, suite {table.suite}, run {table.run}"
-    yield f"Accuracy {_percent(table.accuracy) or '-'}; over answered items {_percent(table.accuracy_answered) or '-'}"
+    yield f"Accuracy {percent(table.accuracy) or '-'}; over answered items {percent(table.accuracy_answered) or '-'}"
     yield ", ".join(f"{count} {status}" for status, count in table.statuses.items())
     yield from (f"! {flag}" for flag in table.flags)
     if table.columns:
@@ -49,7 +49,7 @@ def _lines(table: "Table") -> Iterator[str]:
 
 def _rows(table: "Table") -> Iterator[list[str]]:
     def cells(figures: Mapping[str, Estimate | Figure]) -> list[str]:
-        return [_percent(figures.get(column)) for column in table.columns]
+        return [percent(figures.get(column)) for column in table.columns]
 
     for inference, rows in grouped(table.rows, lambda row: row.inference).items():
         title = inference.replace("_", " ")
@@ -63,5 +63,5 @@ def _rows(table: "Table") -> Iterator[list[str]]:
                 yield ["    humans*", *cells(row.humans)]
 
 
-def _percent(figure: Estimate | Figure | None) -> str:
+def percent(figure: Estimate | Figure | None) -> str:
     return f"{100 * figure.accuracy:.1f} [{100 * figure.low:.0f}, {100 * figure.high:.0f}]" if figure else ""

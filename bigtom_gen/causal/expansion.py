@@ -18,21 +18,27 @@ class AmbiguousScenario(InputError):
 def expand_scenarios(
     scenarios: Iterable[Scenario], suite: str, conditions: Sequence[Condition], seed: int
 ) -> Iterator[Item]:
+    """A scenario with an empty slot gives no items for the groups that use it."""
     sizes = Counter(condition.group for condition in conditions)
-    first_turns = {group: draw(2**32, seed, suite, group) for group in sizes}
-    for index, scenario in enumerate(scenarios):
+    turns = {group: draw(2**32, seed, suite, group) for group in sizes}
+    slots = set[str]().union(*(condition.slots for condition in conditions))
+    for scenario in scenarios:
+        empty = {slot for slot in slots if not scenario.slots.get(slot, "").strip()}
+        left_out = {condition.group for condition in conditions if not empty.isdisjoint(condition.slots)}
         items = [
-            _item(scenario, suite, condition, sizes[condition.group], first_turns[condition.group] + index)
+            _item(scenario, suite, condition, sizes[condition.group], turns[condition.group])
             for condition in conditions
+            if condition.group not in left_out
         ]
+        turns = {group: turn + (group not in left_out) for group, turn in turns.items()}
         _refuse_ambiguity(items)
         yield from items
 
 
 def _item(scenario: Scenario, suite: str, condition: Condition, group_size: int, turn: int) -> Item:
     count = len(condition.options)
-    story, question = _fill(condition.story, scenario.slots), _fill(condition.question, scenario.slots)
-    options = tuple(_fill(condition.options[(place + turn) % count], scenario.slots) for place in range(count))
+    story, question = fill(condition.story, scenario.slots), fill(condition.question, scenario.slots)
+    options = tuple(fill(condition.options[(place + turn) % count], scenario.slots) for place in range(count))
     answer = (condition.answer - turn) % count
     return Item(
         id=f"{scenario.id}/{condition.name}/{digest(story, question, options, answer)[:10]}",
@@ -56,7 +62,7 @@ def _pieces(pattern: str) -> list[str]:
     return re.split(r"\$\{(\w+)\}", pattern)
 
 
-def _fill(pattern: str, slots: Mapping[str, str]) -> str:
+def fill(pattern: str, slots: Mapping[str, str]) -> str:
     pieces = _pieces(pattern).copy()
     pieces[1::2] = [slots[name] for name in pieces[1::2]]
     return "".join(pieces)

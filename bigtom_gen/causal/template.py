@@ -28,6 +28,7 @@ class Slot(Strict):
     form: Literal["sentence", "question", "phrase"] = "sentence"
     stage: str = "story"
     optional: bool = False
+    may_be_empty: bool = False
     steered: bool = False
     rules: list[Rule] = []
 

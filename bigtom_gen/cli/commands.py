@@ -76,8 +76,9 @@ def evaluate(
     method: Annotated[
         list[str] | None, Option(help="0shot (default), 0shot-cot, 1shot, 1shot-cot. Repeatable.")
     ] = None,
-    condition: Annotated[list[str] | None, Option(metavar="GLOB", help="Only these conditions. Repeatable.")] = None,
+    condition: options.Conditions = None,
     limit: Annotated[int | None, Option(metavar="SCENARIOS", help="Only the first so many scenarios.")] = None,
+    per_scenario: Annotated[int | None, Option(help="Only so many items of each scenario, drawn evenly.")] = None,
     both_orders: Annotated[bool, Option("--both-orders", help="Ask each item both ways round.")] = False,
     samples: Annotated[int, Option(help="How often each item is asked.")] = 1,
     scoring: Annotated[str | None, Option(help="text, or logprob (the default for hf/ without -cot).")] = None,
@@ -101,6 +102,7 @@ def evaluate(
         methods=method or "0shot",
         conditions=condition or (),
         limit=limit,
+        per_scenario=per_scenario,
         both_orders=both_orders,
         samples=samples,
         scoring=scoring,
@@ -117,11 +119,38 @@ def evaluate(
 @app.command(epilog="Example: `bigtom report runs/first --json`")
 def report(
     runs: Annotated[list[Path], Argument(metavar="RUN...", help="Folders written by `bigtom eval`.")],
+    by: Annotated[list[str] | None, Option(metavar="FACTOR", help="A factor, or `condition`. Repeatable.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Print the scores of finished runs."""
-    scored = api.report(runs)
+    scored = api.report(runs, by=by or ())
     print(scored.to_json() if as_json else scored)
+
+
+@app.command(epilog="Example: `bigtom audit builtin --suite robust`")
+def audit(
+    split: options.Split,
+    suite: options.Suite = "paper",
+    condition: options.Conditions = None,
+    against: Annotated[str | None, Option(metavar="SPLIT", help="Another split to look for overlap with.")] = None,
+    annotator: Annotated[str | None, Option(help="A model that labels what each scenario is about.")] = None,
+    encoder: Annotated[bool, Option(help="Try a sentence encoder too, if the `local` extra is installed.")] = True,
+    seed: options.Seed = 0,
+    template: options.OtherTemplate = None,
+    as_json: options.Json = False,
+) -> None:
+    """Say how far surface cues solve a split's items, and how varied its scenarios are."""
+    audited = api.audit(
+        split,
+        suite,
+        conditions=condition or (),
+        against=against,
+        annotator=annotator,
+        encoder=encoder,
+        seed=seed,
+        template=template,
+    )
+    print(audited.to_json() if as_json else audited)
 
 
 @app.command(epilog="Example: `bigtom expand builtin -o items.jsonl`")

@@ -10,6 +10,7 @@ _CALLS = "Model calls"
 Split = Annotated[str, Argument(metavar="SPLIT", help="A split's folder, or 'builtin'.")]
 NewSplit = Annotated[str, Argument(metavar="SPLIT", help="The folder to write the split to.")]
 Suite = Annotated[str, Option(help="A bundled suite's name, or the path of a YAML file.")]
+Conditions = Annotated[list[str] | None, Option(metavar="GLOB", help="Only these conditions. Repeatable.")]
 OtherTemplate = Annotated[str | None, Option(help="A template's name or path, in place of the split's own.")]
 Seed = Annotated[int, Option(help="The seed of every random draw.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]

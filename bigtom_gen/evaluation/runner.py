@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from bigtom_gen.errors import InputError, require_at_least, unknown
 from bigtom_gen.evaluation.answering import Candidate
 from bigtom_gen.evaluation.methods import Method, find_method
 from bigtom_gen.evaluation.runs import ModelUsed, Result, Run, RunManifest, Scoring, SplitUsed, load_run
+from bigtom_gen.evaluation.selection import matching, sampled
 from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.models.calls import CallFailed, Settings
 from bigtom_gen.models.model import Model, Pool, open_pool
@@ -47,6 +47,7 @@ def evaluate(
     methods: str | Sequence[str] = "0shot",
     conditions: str | Sequence[str] = (),
     limit: int | None = None,
+    per_scenario: int | None = None,
     both_orders: bool = False,
     samples: int = 1,
     scoring: str | None = None,
@@ -60,16 +61,19 @@ def evaluate(
 
     Raises Incomplete if calls failed, and Waiting if a `file/` model has yet to answer. The same call then resumes.
     """
-    require_at_least(1, limit=limit, samples=samples, concurrency=concurrency)
+    require_at_least(1, limit=limit, per_scenario=per_scenario, samples=samples, concurrency=concurrency)
     split, settings = load_split(split), settings or Settings()
     chosen = load_suite(suite, split.template(template))
     items = list(chosen.expand(split.scenarios, seed))
+    first = {scenario.id for scenario in split.scenarios[:limit]}
+    if not (wanted := [item for item in matching(items, as_list(conditions)) if item.scenario_id in first]):
+        raise InputError(f"{split.name} gives no items to ask. Let `bigtom generate` finish, or choose more of it.")
     used = SplitUsed(name=split.name, roles=split.manifest.roles)
     plan = _Plan(
         folder=Path(run),
         manifest=RunManifest(split=used, suite=chosen.name, seed=seed, table=chosen.layout),
         items=items,
-        questions=_questions(_select(items, as_list(conditions), limit, split), both_orders, samples),
+        questions=_questions(sampled(wanted, per_scenario, seed) if per_scenario else wanted, both_orders, samples),
         specs=_specs(as_list(models)),
         methods=list(dict.fromkeys(map(find_method, as_list(methods) or ["0shot"]))),
         scoring=scoring,
@@ -79,7 +83,7 @@ def evaluate(
             **{"split": split.name, "models": as_list(models), "suite": str(suite), "methods": as_list(methods)},
             **{"conditions": as_list(conditions), "limit": limit, "both_orders": both_orders, "samples": samples},
             **{"scoring": scoring, "grader": grader, "settings": settings.given(), "seed": seed},
-            "template": str(template) if template else None,
+            **{"per_scenario": per_scenario, "template": str(template) if template else None},
         },
     )
     for spec in plan.specs:
@@ -141,19 +145,6 @@ async def _ask_all(
     with progress_bar("answers", len(plan.questions) * len(plan.methods) * len(models)) as advance:
         answers = await asyncio.gather(*(ask_model(spec, model, advance) for spec, model in models.items()))
     return dict(zip(models, answers, strict=True)), failures
-
-
-def _select(items: list[Item], patterns: list[str], limit: int | None, split: Split) -> list[Item]:
-    if not items:
-        raise InputError(f"{split.name} has no scenarios yet. Let `bigtom generate` finish first.")
-    names = list(dict.fromkeys(item.condition for item in items))
-    wanted = set() if patterns else set(names)
-    for pattern in patterns:
-        if not (matched := {name for name in names if fnmatchcase(name.lower(), pattern.lower())}):
-            raise InputError(f"{unknown('condition', pattern, names)} A * matches any part of a name.")
-        wanted |= matched
-    scenarios = {scenario.id for scenario in split.scenarios[:limit]}
-    return [item for item in items if item.condition in wanted and item.scenario_id in scenarios]
 
 
 def _questions(items: list[Item], both_orders: bool, samples: int) -> list[Question]:

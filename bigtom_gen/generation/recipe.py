@@ -1,8 +1,10 @@
 """What is to be written: the part of a template that the chosen suites need."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
+from bigtom_gen.causal.conditions import Condition
+from bigtom_gen.causal.expansion import fill
 from bigtom_gen.causal.template import Slot, Stage, Template
 from bigtom_gen.files import StrPath
 from bigtom_gen.suites import Suite, load_suite
@@ -34,3 +36,18 @@ class Recipe:
     def written(self, stages: Sequence[str] | None = None) -> dict[str, Slot]:
         """The slots that a model writes, as against those that steering fills."""
         return {n: slot for n, slot in self.slots.items() if not slot.steered and slot.stage in (stages or self.stages)}
+
+    def showcase(self, wanted: Iterable[str], slots: Mapping[str, str] | None = None) -> list[Condition]:
+        """A few conditions that show how the wanted phrases are put into sentences, since no slot's text can.
+
+        They are filled with `slots` or, without, have each slot's name in braces.
+        """
+        texts = {name: f"{{{name}}}" for name in self.slots} if slots is None else slots
+        unseen = {name for name in wanted if self.slots[name].form == "phrase" or self.slots[name].may_be_empty}
+        usable = [c for suite in self.suites for c in suite.conditions if all(texts.get(slot) for slot in c.slots)]
+        shown = []
+        while usable and unseen & (best := max(usable, key=lambda c: len(c.slots & unseen))).slots:
+            unseen -= best.slots
+            story, question, *options = (fill(text, texts) for text in (best.story, best.question, *best.options))
+            shown.append(replace(best, story=story, question=question, options=tuple(options)))
+        return shown

@@ -17,6 +17,8 @@ _ENDINGS = {"sentence": (".", "!"), "question": ("?",)}
 def check_rules(recipe: Recipe, slots: Mapping[str, str]) -> list[Finding]:
     findings = []
     for name, slot in recipe.written().items():
+        if slot.may_be_empty and not slots[name]:
+            continue
         problems = [("malformed", detail) for detail in _form_problems(slot, slots[name])]
         problems += [(rule.fault, detail) for rule in slot.rules for detail in _broken(rule, slots[name], slots)]
         findings += [Finding(fault=fault, slot=name, detail=detail, check="rules") for fault, detail in problems]

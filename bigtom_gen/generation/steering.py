@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
+from typing import Literal
 
 from bigtom_gen.causal.template import Template
 from bigtom_gen.documents import Place, Strict, load_yaml
@@ -22,6 +24,10 @@ class Dimension(Strict):
     like: str | None = None
     by: str | None = None
     under: dict[str, list[str]] = {}
+    labelled: Literal["by_value", "freely"] | None = None
+
+    def distinct_values(self) -> list[str]:
+        return list(dict.fromkeys(chain(self.values, *self.under.values())))
 
 
 class Steering:

@@ -109,9 +109,7 @@ class LocalBackend(Backend):
         return [found.get(index, too_long) for index in range(len(requests))]
 
     def _load_weights(self) -> tuple[Any, Scorer, Writer]:
-        # The bar of loading would garble ours. That of downloading stays, since it can take minutes.
-        transformers.utils.logging.disable_progress_bar()
-        enable_progress_bars()
+        quieten_loading()
         tokenizer = self._load(transformers.AutoTokenizer)
         model = self._load(transformers.AutoModelForCausalLM, dtype=self.settings.dtype).to(self._device).eval()
         return tokenizer, Scorer(model, self._stop), Writer(model, tokenizer, self.settings, self._stop)
@@ -132,6 +130,12 @@ class LocalBackend(Backend):
             return Path(str(cached_file(self._source, "config.json"))).parent.name
         files = sorted(path for path in Path(self._source).iterdir() if path.is_file())
         return digest([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files])[:16]
+
+
+def quieten_loading() -> None:
+    """The bar of loading would garble ours. That of downloading stays, since it can take minutes."""
+    transformers.utils.logging.disable_progress_bar()
+    enable_progress_bars()
 
 
 def _device(name: str | None) -> torch.device:

@@ -1,5 +1,6 @@
 # The three dimensions along which Gandhi et al. (2023) describe scenarios.
 state:
+  labelled: by_value
   about: The kind of state that changes
   values: [
     what a container holds, an ingredient or flavour, a scent or treatment that something has been given,
@@ -7,6 +8,7 @@ state:
     a route or destination, who something is assigned to, whether something is charged or working,
     what something is made of or fitted with, a temperature or dampness, whether something is locked or fastened]
 mechanism:
+  labelled: by_value
   about: What changes it
   values: [
     someone's deliberate decision, someone's mistake or mix-up, someone trying to help, someone following a routine,
@@ -14,6 +16,7 @@ mechanism:
     a child or an animal or the weather]
 # Not every state can be tasted or smelled, so the medium is drawn among those that suit the state.
 medium:
+  labelled: by_value
   about: How the person perceives the change, if they do
   by: state
   under:

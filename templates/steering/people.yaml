@@ -24,6 +24,7 @@ name:
     Wei, Whitney, Wren, Wynn, Xiang, Xolani, Xuan, Yagmur, Yan, Yannick, Yarden, Yasu, Yi, Yuki, Yuval, Zain, Zhen, Zia,
     Ziv, Zohar, Zuri]
 gender:
+  labelled: by_value
   about: Their gender
   values: [
     woman (she), woman (she), woman (she), woman (she), woman (she), woman (she), woman (she),
@@ -36,6 +37,7 @@ region:
     Eastern Europe, Canada, the United States, Mexico or Central America, the Caribbean, the Andes,
     Brazil or the Southern Cone]
 occupation:
+  labelled: freely
   about: Their occupation (they may be off duty, and the story need not be about it)
   values: [
     accountant, actor, air traffic controller, ambulance driver, architect, archivist, astronomer, auctioneer, baker,
@@ -48,7 +50,11 @@ occupation:
     postal worker, programmer, receptionist, retired banker, roofer, sailor, secretary, security guard, shoemaker,
     social worker, sound engineer, sports coach, statistician, student, surgeon, surveyor, tailor, taxi driver, teacher,
     train driver, veterinarian, waiter, welder]
+other:
+  about: The name of a second person, where the slots call for one
+  like: name
 setting:
+  labelled: freely
   about: The setting
   values: [
     an airport lounge, an allotment, an animal shelter, an aquarium, an archaeological dig, an archery range,

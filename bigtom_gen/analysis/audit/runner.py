@@ -1,0 +1,170 @@
+"""Auditing a split under a suite."""
+
+import json
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from bigtom_gen.analysis.audit.annotation import annotate, read_labels
+from bigtom_gen.analysis.audit.cues import Cue, find_cues
+from bigtom_gen.analysis.audit.diversity import CLOSE, Diversity, measure_diversity, nearest
+from bigtom_gen.analysis.audit.solvers import FOLDS, SOLVERS, Score, Solver, cross_validate, encoder_solver
+from bigtom_gen.analysis.audit.surface import Surface
+from bigtom_gen.analysis.scores import grouped
+from bigtom_gen.errors import InputError
+from bigtom_gen.evaluation.selection import matching
+from bigtom_gen.files import StrPath, as_list
+from bigtom_gen.models.calls import LETTERS
+from bigtom_gen.models.running import progress_bar, run_sync
+from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.records import Item
+from bigtom_gen.seeds import shuffled
+from bigtom_gen.splits.store import Split, load_split
+from bigtom_gen.suites import load_suite
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class InferenceAudit:
+    """`items` and `keys` count all items, and `solved` those that were left after dropping a tenth."""
+
+    items: int
+    solved: int
+    chance: float
+    keys: dict[str, int]
+    solvers: dict[str, Score]
+    cues: list[Cue]
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """With another split: identical scenarios, those with a close neighbour there, and identical items."""
+
+    split: str
+    identical_scenarios: int
+    close_scenarios: int
+    threshold: float
+    identical_items: int | None
+
+
+@dataclass(frozen=True)
+class Audit:
+    """Print it for the tables, or read its fields, in which accuracies are fractions."""
+
+    split: str
+    suite: str
+    seed: int
+    scenarios: int
+    items: int
+    repeated_items: int
+    inferences: dict[str, InferenceAudit]
+    diversity: Diversity
+    against: Overlap | None
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), indent=2)
+
+    def __str__(self) -> str:
+        from bigtom_gen.analysis.audit.terminal import as_text
+
+        return as_text(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+
+def audit(
+    split: StrPath | Split,
+    suite: StrPath = "paper",
+    *,
+    conditions: str | Sequence[str] = (),
+    against: StrPath | Split | None = None,
+    annotator: str | None = None,
+    encoder: bool = True,
+    seed: int = 0,
+    template: StrPath | None = None,
+) -> Audit:
+    """Try surface solvers on a split's items, and measure its repetition, balance and diversity."""
+    split = load_split(split)
+    chosen = load_suite(suite, split.template(template))
+    expanded = list(chosen.expand(split.scenarios, seed))
+    if len(split.scenarios) < FOLDS:
+        raise InputError(f"{split.name} has {len(split.scenarios)} scenarios; cross-validation needs {FOLDS} or more.")
+    items = matching(expanded, as_list(conditions))
+    overlap = _overlap(split, items, load_split(against), suite, template) if against else None
+    if annotator:
+        run_sync(annotate(split, ModelSpec.parse(annotator)))
+    stories = [item for item in expanded if item.condition == chosen.representative]
+    return Audit(
+        split=split.name,
+        suite=chosen.name,
+        seed=seed,
+        scenarios=len(split.scenarios),
+        items=len(items),
+        repeated_items=len(items) - len(set(map(_content, items))),
+        inferences=_solve(items, encoder, seed),
+        diversity=measure_diversity(split, stories, chosen.slots, *read_labels(split)),
+        against=overlap,
+    )
+
+
+def _solve(items: list[Item], encoder: bool, seed: int) -> dict[str, InferenceAudit]:
+    by_inference = grouped(items, lambda item: item.inference)
+    # Exact symmetry leaves trees no first split to gain from, which would hide a leak.
+    kept = {
+        inference: [Surface(item) for item in shuffled(found, seed, "drop")[len(found) // 10 :]]
+        for inference, found in by_inference.items()
+    }
+    solvers = SOLVERS | (_encoder([surface for found in kept.values() for surface in found]) if encoder else {})
+    audits = {}
+    with progress_bar("solvers", len(kept) * len(solvers)) as advance:
+        for inference, surfaces in kept.items():
+            scores = {}
+            for name, solver in solvers.items() if len({s.item.scenario_id for s in surfaces}) > 1 else ():
+                scores[name] = cross_validate(solver, surfaces, seed)
+                advance()
+            audits[inference] = InferenceAudit(
+                items=len(by_inference[inference]),
+                solved=len(surfaces),
+                chance=sum(1 / len(surface.options) for surface in surfaces) / len(surfaces),
+                keys=dict(sorted(Counter(LETTERS[item.answer] for item in by_inference[inference]).items())),
+                solvers=scores,
+                cues=find_cues(surfaces),
+            )
+    return audits
+
+
+def _encoder(surfaces: list[Surface]) -> dict[str, Solver]:
+    try:
+        from bigtom_gen.models.encoder import encode
+
+        vectors = encode(text for surface in surfaces for text in (*surface.texts, *surface.item.options))
+    except ModuleNotFoundError:
+        log.warning("The sentence encoder is left out: it needs the 'local' extra (pip install '.[local]').")
+    except OSError:
+        log.warning("The sentence encoder is left out: its weights could not be downloaded.")
+    else:
+        return {"sentence encoder": encoder_solver(vectors)}
+    return {}
+
+
+def _content(item: Item) -> tuple[object, ...]:
+    return item.story, item.question, frozenset(item.options)
+
+
+def _overlap(split: Split, items: list[Item], other: Split, suite: StrPath, template: StrPath | None) -> Overlap:
+    """Scenarios are compared by their required slots, so the other split need not have those of the suite."""
+    required = [name for name, slot in split.template(template).spec.slots.items() if not slot.optional]
+    ours, theirs = ([" ".join(s.slots.get(n, "") for n in required) for s in each.scenarios] for each in (split, other))
+    if not any(text.strip() for text in theirs):
+        raise InputError(f"{other.name} has no scenarios of the same template as {split.name}, so none can overlap.")
+    try:
+        contents = set(map(_content, load_suite(suite, other.template(template)).expand(other.scenarios)))
+        identical_items = sum(_content(item) in contents for item in items)
+    except InputError:
+        identical_items = None
+    close = sum(cosine > CLOSE for cosine, _ in nearest(ours, theirs))
+    return Overlap(other.name, len(set(ours) & set(theirs)), close, CLOSE, identical_items)
