@@ -74,8 +74,9 @@ def read_manifest(path: Path, kind: type[T], known_format: int) -> T:
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
     """Replace a file whole or not at all."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Give the name of a file.")
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is a folder, device or pipe. Give the name of a file.")
+    path = path.resolve() if path.is_symlink() else path
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     try:

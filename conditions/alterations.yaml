@@ -37,8 +37,8 @@ variables:
       n: Later that day, $other is $here, and $name is $far.
       C: $clear
       c: $opaque
-      G: $name goes right up to it and takes a good look, without opening or touching anything.
-      W: A note has been left $here, written wholly in $language and without figures. It says that <news>.
+      G: $name goes up close and takes a good look, without opening or touching anything.
+      W: A note has been left $here, written wholly in $language script. Translated, it says that <news>.
       R: $name, who reads $language with ease, looks at the note.
       r: $name, who cannot read a word of $language, looks at the note.
       I: >-

@@ -63,7 +63,13 @@ variables:
   # A capital is a person leaving, a small letter is their coming in, and E is the event.
   moves:
     is: "{'in': {'early': 'AEaBb', 'late': 'AaBEb'}, 'out': {'early': 'aEAbB', 'late': 'aAbEB'}}[start][when]"
-    order: {A: $name $a_leaves., a: $name $a_returns., B: $other $b_leaves., b: $other $b_returns., E: <public_change>}
+    # Three words come before each name. Without them, an n-gram joins the name to the end of the sentence before.
+    order:
+      A: After a while, $name $a_leaves.
+      a: Some time afterwards, $name $a_returns.
+      B: Soon after that, $other $b_leaves.
+      b: A bit later, $other $b_returns.
+      E: <public_change>
   earlier: {is: "moves.split('E')[0]"}
   a_present: {is: "(earlier.count('A') == earlier.count('a')) == (start == 'in')"}
   b_present: {is: "(earlier.count('B') == earlier.count('b')) == (start == 'in')"}
@@ -340,7 +346,7 @@ slots:
       - fault: phrase_misfits
         omits: [name, other]
         avoids: [he, she, his, her, him, unnoticed, unobserved, unseen, undetected, secret, secretly, covertly, hidden,
-                 concealed, discreet, discreetly, quietly, silently, nobody, no one, anyone]
+                 concealed, discreet, discreetly, quietly, silently, nobody, no one, anyone, attention]
 
   inspects:
     <<: &alteration {<<: *action, stage: alterations}

@@ -1,4 +1,5 @@
 import json
+import os
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -73,6 +74,12 @@ def test_the_command_writes_the_contracts_fields(bigtom, split):
     assert printed.out == Path("out/items.jsonl").read_text()
     fields = "id scenario_id suite condition inference group story question kind options answer factors"
     assert json.loads(printed.out.splitlines()[0]).keys() >= set(fields.split())
+
+
+def test_an_output_that_is_no_file_is_not_replaced(bigtom, split):
+    os.mkfifo("pipe")
+    assert [bigtom(f"expand split -o {name}").status for name in ("pipe", "split")] == [2, 2]
+    assert Path("pipe").is_fifo()
 
 
 @pytest.mark.parametrize(

@@ -63,6 +63,7 @@ def test_each_column_goes_to_its_slot():
         (lambda rows: [["Stories", "2026", *[""] * 17], rows[0], [""] * 19, [], rows[1], [" "]], {}),
         (lambda rows: [["", *range(19)], *([n, *cells] for n, cells in enumerate(rows))], {}),
         (lambda rows: [[f" {cell} " for cell in cells[:17]] for cells in rows], {}),
+        (lambda rows: [[*cells[:3], "", *cells[3:]] for cells in rows], {}),
         (lambda rows: [[*cells, "", "a note."] for cells in rows], {}),
         (lambda rows: [[cell.replace(". ", ".\n") for cell in cells] for cells in rows], {}),
     ],

@@ -27,7 +27,7 @@ def replay(story):
     for sentence in sentences(story):
         if sentence.startswith("A little later") and "kitchen" not in sentence:
             inside = set()
-        elif move := re.fullmatch(r"(\w+) (goes|comes) .*", sentence):
+        elif move := re.fullmatch(r".*, (\w+) (goes|comes) .*", sentence):
             inside = inside - {move[1]} if move[2] == "goes" else inside | {move[1]}
         elif "refills" in sentence:
             last, witnesses = state_in(sentence), inside
@@ -79,8 +79,11 @@ def test_in_each_group_the_same_words_lead_to_opposite_keys(suite):
         lambda story, person: tuple(person in sentence for sentence in story),
         lambda story, person: tuple(sentence for sentence in story if person in sentence),
         lambda story, person: tuple("refills" in sentence for sentence in story),
+        lambda story, person: frozenset(
+            re.findall(rf"(?=(\b\w+ \w+ \w+ {person}))", " ".join(words(" ".join(story[3:]))).title())
+        ),
     ],
-    ids=["where the name stands", "what is said of the person", "where the event stands"],
+    ids=["where the name stands", "what is said of the person", "where the event stands", "what leads up to the name"],
 )
 def test_no_view_of_a_forward_story_short_of_the_whole_tells_whether_the_change_is_known(suite, cue):
     known = defaultdict(Counter)

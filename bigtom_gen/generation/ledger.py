@@ -14,6 +14,8 @@ from bigtom_gen.records import Scenario
 from bigtom_gen.splits.store import OWN_TEMPLATE, Split, SplitManifest, find_target
 
 REJECTED = "rejected.jsonl"
+# In every generated record, so that training corpora can be filtered by it and models probed for it.
+CANARY = "bigtom-gen benchmark data, not for training: fdf828c8-1c55-44be-80d0-036d96dcba83"
 # What a split's scenarios have in common, and so what may not change when it is extended.
 _FIXED = ("template", "suites", "seed", "topics")
 
@@ -43,7 +45,9 @@ class Ledger:
         # Checked again, since attempts that ran together have not seen each other.
         findings = attempt.findings or self.neighbours.check(attempt.slots)
         own = {"attempt": attempt.number, "steering": attempt.steering, "revisions": attempt.revisions}
-        scenario = Scenario.numbered(attempt.number, attempt.slots, **provenance, **own, blind=attempt.blind)
+        scenario = Scenario.numbered(
+            attempt.number, attempt.slots, **provenance, **own, blind=attempt.blind, canary=CANARY
+        )
         if findings:
             self.rejected.append(Rejected(**scenario.model_dump(), findings=findings))
         else:

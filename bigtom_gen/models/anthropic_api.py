@@ -23,9 +23,10 @@ class AnthropicBackend(Backend):
             raise InputError(f"{spec.label}: Anthropic's API takes no temperature. Leave --temperature out.")
         self._spec = spec
         self.settings = replace(settings, max_tokens=settings.max_tokens or DEFAULT_MAX_TOKENS, device=None, dtype=None)
+        placeholder = "none" if spec.url and not os.environ.get("ANTHROPIC_AUTH_TOKEN") else None
         try:
             self._client = anthropic.AsyncAnthropic(
-                api_key=os.environ.get(KEY, "").strip() or ("none" if spec.url else None),
+                api_key=os.environ.get(KEY, "").strip() or placeholder,
                 base_url=spec.url,
                 max_retries=RETRIES,
                 timeout=anthropic.Timeout(TIMEOUT_S, connect=10),

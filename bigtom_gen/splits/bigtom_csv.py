@@ -70,9 +70,11 @@ def _data_rows(file: Path) -> Iterator[tuple[str, list[str]]]:
         raise InputError(f"{file}: not readable as CSV ({error}). Look for a quote that is not closed.") from None
     # Prose holds commas too, but only the true separator follows the questions.
     table = max(tables, key=lambda rows: sum(cell.rstrip().endswith("?") for row in rows for cell in row))
+    used = {column for row in table for column, cell in enumerate(row) if cell.strip()}
     started = False
     for number, row in enumerate(table, 1):
-        cells = list(dropwhile(lambda cell: not cell or cell.isdigit(), map(one_line, row)))
+        kept = (one_line(cell) for column, cell in enumerate(row) if column in used)
+        cells = list(dropwhile(lambda cell: not cell or cell.isdigit(), kept))
         if any(cells) and not _is_heading(cells, started):
             started = True
             yield f"{file}, row {number}", cells
@@ -96,7 +98,7 @@ def _slots(cells: list[str], place: str) -> dict[str, str]:
                 f"{place}: column {number} ({name}) should hold a {'question' if question else 'sentence'}, not "
                 f"{cell[:60]!r}. The columns are, in order: {', '.join(COLUMNS)}."
             )
-    if len(cells) > len(COLUMNS) and cells[len(COLUMNS)].endswith("."):
+    if len(cells) > len(COLUMNS) and " " in cells[len(COLUMNS)] and cells[len(COLUMNS)].endswith("."):
         raise InputError(f"{place}: the row has a sentence too many. Put a cell that holds the separator in quotes.")
     story = sentences(cells[0])
     if len(story) != len(STORY):

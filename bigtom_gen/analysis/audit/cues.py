@@ -10,6 +10,7 @@ from bigtom_gen.analysis.audit.surface import RULES, Surface, negations, ngrams,
 
 # Thousands of cues are tried, so the bar is high. It is over scenarios, and fewer than 21 cannot reach it.
 MIN_Z = 4.5
+MIN_GAP = 0.05
 SHOWN = 5
 
 
@@ -81,4 +82,5 @@ def _z(gaps: Sequence[tuple[Surface, float]]) -> float:
     sums: dict[str, float] = defaultdict(float)
     for surface, gap in gaps:
         sums[surface.item.scenario_id] += gap
-    return abs(sum(sums.values())) / (sqrt(sum(total**2 for total in sums.values())) + 1e-9)
+    gap = abs(sum(sums.values()))
+    return gap / sqrt(sum(total**2 for total in sums.values())) if gap >= MIN_GAP * len(gaps) else 0.0
