@@ -17,6 +17,14 @@ Value = bool | int | str
 
 MAX_BYTES = 1_000_000
 MAX_NODES = 200_000
+_KINDS = {
+    "bool_type": "true/false",
+    "dict_type": "a table of keys and values",
+    "int_type": "a whole number",
+    "list_type": "a list",
+    "model_type": "a table of keys and values",
+    "string_type": "a text",
+}
 
 
 class Strict(BaseModel):
@@ -75,10 +83,12 @@ def load_yaml(path: Path, kind: type[T]) -> T:
         first = min(error.errors(), key=lambda e: (e["type"] != "extra_forbidden", -len(e["loc"])))
         key = first["loc"][-1] if first["loc"] else ""
         message = {
-            "extra_forbidden": f"unknown key {key!r}",
+            "extra_forbidden": f"unknown key {key!r}"
+            + (". Put a text with a comma in quotes" if " " in str(key) else ""),
             "missing": f"the key {key!r} is missing",
-            "model_type": "keys and values are expected here",
         }.get(first["type"], first["msg"])
+        if kinds := {_KINDS[e["type"]] for e in error.errors() if e["type"] in _KINDS and e["input"] is first["input"]}:
+            message = f"{' or '.join(sorted(kinds))} is expected here"
         raise Place(path, first["loc"]).error(f"{message}.") from None
 
 

@@ -12,6 +12,10 @@ from bigtom_gen.errors import InputError, unknown
 
 T = TypeVar("T")
 StrPath = str | Path
+STORED = {
+    "split.json": ("scenarios.jsonl", "rejected.jsonl", "labels.jsonl", "template.yaml"),
+    "run.json": ("items.jsonl", "results.jsonl"),
+}
 
 
 def as_list(given: object) -> list[Any]:
@@ -85,6 +89,13 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def refuse_stored(path: Path) -> None:
+    """Keep an output from replacing a file of a split or a run."""
+    for manifest, names in STORED.items():
+        if path.name in (manifest, "journal.sqlite", *names) and path.with_name(manifest).exists():
+            raise InputError(f"{path} is part of a {manifest.removesuffix('.json')}. Choose another file.")
 
 
 def _parse(text: str, place: str) -> Any:

@@ -64,8 +64,16 @@ def load_suite(name: StrPath, template: Template, beside: Path = Path()) -> Suit
     """Load a bundled suite by its name, or any other by its path, and derive its keys from the template."""
     path = find_yaml("suite", name, bundled("conditions"), beside)
     spec, place = load_yaml(path, SuiteFile), Place(path)
-    graph = template.graph.extended(spec.variables, place / "variables")
-    conditions = compile_conditions(spec.conditions, graph, place / "conditions")
+    try:
+        graph = template.graph.extended(spec.variables, place / "variables")
+        conditions = compile_conditions(spec.conditions, graph, place / "conditions")
+    except InputError as error:
+        if path.parent != bundled("conditions") or template.is_bundled:
+            raise
+        raise InputError(
+            f"the bundled suite {spec.name!r} does not fit the template {template.spec.name!r}. Give the path of your "
+            f"own with --suite. ({error})"
+        ) from None
     factors = dict.fromkeys(factor for condition in conditions for factor in condition.factors)
     for factor in filter(None, [*spec.table.rows, spec.table.columns, *spec.table.labels]):
         if factor not in factors:

@@ -16,8 +16,11 @@ STOP_WORDS = _set(
 )
 NEGATIONS = _set("no not never nothing none nobody neither nor without cannot t unaware fails misses oblivious")
 
-_TITLES = _set("dr mr mrs ms mx prof sr sra capt sgt lt col gen rev fr st mt vs e.g i.e")
-_ABBREVIATIONS = _set("jr etc inc ltd co no approx dept ave rd fig vol oz lb lbs ft")
+_TITLES = _set("dr mr mrs ms mx prof sr sra capt sgt lt col gen gov sen rep rev fr st mt vs e.g i.e")
+_ABBREVIATIONS = _set(
+    """jr etc inc ltd co corp bros univ no approx dept ave blvd rd fig vol oz lb lbs tbsp tsp ft
+    jan feb aug sep sept oct nov dec"""
+)
 _OPENERS = _set(
     """A After An As At Before But During He Her His However In It Just Later Meanwhile On One Overnight She Someone
     Suddenly That The Their Then There They This Unbeknownst When While"""
@@ -49,12 +52,15 @@ def _ends_sentence(match: re.Match[str], name: str) -> bool:
     last, stop, following, dot = match.groups()
     last = last.lstrip("\"“‘'(")
     opens = following in _OPENERS and not dot
-    if following[0].islower():
+    before, after = match.string[: match.end()], match.string[match.end() :]
+    quoting = (before.count('"') % 2 and '"' in after) or before.count("“") > before.count("”")
+    if following[0].islower() or quoting:
         return False
     if stop != ".":
         return True
     if last.lower() in _TITLES:
-        return opens
+        is_street = last in ("St", "Dr") and re.search(r" [A-Z]\w* $", match.string[: match.start()])
+        return bool(is_street) and (opens or following == name)
     if last.lower() in _ABBREVIATIONS or re.fullmatch(r"[A-Z]|([A-Za-z]{1,2}\.)+[A-Za-z]", last):
         return opens or following == name
     return True
@@ -62,5 +68,7 @@ def _ends_sentence(match: re.Match[str], name: str) -> bool:
 
 def without_thinking(reply: str) -> str:
     """Drop a model's private reasoning, also where its template opened the tag or the reply never closed it."""
-    after = re.split(r"</think(?:ing)?>|\[/THINK\]", reply, flags=re.IGNORECASE)[-1]
-    return re.split(r"<think(?:ing)?>|\[THINK\]", after, flags=re.IGNORECASE)[0]
+    after = re.split(
+        r"[<◁\[]/think(?:ing)?[>▷\]]|<\|channel\|>final<\|message\|>|assistantfinal", reply, flags=re.IGNORECASE
+    )[-1]
+    return re.split(r"[<◁\[]think(?:ing)?[>▷\]]|<\|channel\|>analysis", after, flags=re.IGNORECASE)[0]

@@ -304,12 +304,14 @@ slots:
   openly:
     <<: *action
     about: >-
-      Follows a comma, and shows that anyone in the room learns of the change, whichever way it goes: it is shown,
-      handed round, demonstrated, displayed or told.
+      Follows a comma, and shows that anyone in the room learns of the change, whichever way it goes: it is told or
+      plainly shown, and not only tasted, smelled or felt, since some stories have a person follow it on a screen.
     example: reading the new setting aloud to whoever is in the room
   goal:
     <<: *action
-    about: What each of them wants to do, whichever state holds. It follows "wants to".
+    about: >-
+      What each of them wants to do, whichever state holds. It follows "wants to", and carries any premise that the
+      plans need, since `desire` is not shown with it.
     example: have some bowls fired by the morning
   plan_old:
     <<: *action

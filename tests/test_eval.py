@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from loopback import Says
+from loopback import Raw, Says
 from samples import mind_reader, read_jsonl, realist, write_jsonl
 
 import bigtom_gen
@@ -81,8 +81,8 @@ def test_unparsed_truncated_and_refused_replies_count_as_wrong(bigtom, server, s
 
 def test_a_grader_settles_only_unparsed_replies_and_never_sees_the_story(bigtom, server, split):
     def script(call):
-        if call.schema:
-            return {"choice": "B" if "latter" in call.prompt else "none"}
+        if call.body["model"] == "grader":
+            return "B" if "latter" in call.prompt else "Answer: none"
         return "The latter." if "ab0" in call.prompt else "Who knows." if "ab1" in call.prompt else "A"
 
     server.script = script
@@ -93,6 +93,15 @@ def test_a_grader_settles_only_unparsed_replies_and_never_sees_the_story(bigtom,
     assert rows == [("answered", 1, True), ("unparsed", None, False), ("answered", 0, False), ("answered", 0, False)]
     assert [call.body["model"] for call in server.calls] == ["m"] * 4 + ["grader"] * 2
     assert not any("cooks" in call.prompt for call in server.calls[4:])
+
+
+def test_a_mistyped_grader_leaves_finished_results_alone(bigtom, server, split):
+    server.script = lambda call: Raw(404, {}) if call.body["model"] == "typo" else "Hmm."
+    line = f"eval split --model {server.model()} -o run --limit 1"
+    bigtom(line)
+    before = Path("run/results.jsonl").read_text()
+    assert bigtom(f"{line} --grader {server.model(name='typo')}").status == 2
+    assert Path("run/results.jsonl").read_text() == before
 
 
 def test_a_higher_cap_asks_again_only_what_was_truncated(bigtom, server, split):

@@ -76,9 +76,9 @@ def test_the_command_writes_the_contracts_fields(bigtom, split):
     assert json.loads(printed.out.splitlines()[0]).keys() >= set(fields.split())
 
 
-def test_an_output_that_is_no_file_is_not_replaced(bigtom, split):
+def test_an_output_that_is_no_file_or_is_the_splits_own_is_not_replaced(bigtom, split):
     os.mkfifo("pipe")
-    assert [bigtom(f"expand split -o {name}").status for name in ("pipe", "split")] == [2, 2]
+    assert [bigtom(f"expand split -o {name}").status for name in ("pipe", "split", "split/scenarios.jsonl")] == [2] * 3
     assert Path("pipe").is_fifo()
 
 

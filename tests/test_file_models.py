@@ -75,3 +75,15 @@ def test_answers_saved_over_the_requests_are_not_lost(bigtom, split):
     outcome = bigtom(LINE)
     assert (outcome.status, read_jsonl("box/requests.jsonl")) == (2, given)
     assert "Rename" in outcome.err
+
+
+def test_one_models_answers_never_count_for_another_label(bigtom, split):
+    bigtom("eval split --model a=file/box -o run --limit 1")
+    write_jsonl("box/answers.jsonl", answers(read_jsonl("box/requests.jsonl")))
+    outcome = bigtom("eval split --model b=file/box -o other --limit 1")
+    assert outcome.status == 3
+    assert "23 answers in box are to requests that this command did not make" in outcome.err
+    assert bigtom("eval split --model a=file/box -o run --limit 1").status == 0
+    assert len(read_jsonl("box/requests.jsonl")) == 23
+    bigtom("eval split --model b=file/box --model c=file/box -o other --limit 1")
+    assert sorted(request["body"]["model"] for request in read_jsonl("box/requests.jsonl")) == ["b"] * 23 + ["c"] * 23

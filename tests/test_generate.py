@@ -181,7 +181,19 @@ def test_a_verifiers_failure_neither_accepts_nor_costs_the_draft(bigtom, crew, f
     assert bigtom(f"{crew.line()} -n 1").status == 1
     assert (read_jsonl("split/scenarios.jsonl"), faults()) == ([], [])
     crew.verdict = lambda call: SOUND
-    assert (bigtom(f"{crew.line()} -n 1").status, crew.asked()["draft"]) == (0, 1)
+    assert (bigtom(f"{crew.line()} -n 1 --max-tokens 999").status, crew.asked()["draft"]) == (0, 1)
+
+
+def test_a_reply_that_was_cut_off_is_not_paid_for_again_under_the_same_cap(bigtom, crew):
+    crew.draft = lambda call: Says("{", "length")
+    assert ["higher --max-tokens" in bigtom(f"{crew.line()} -n 1 --max-tokens 9").err for _ in range(2)] == [True] * 2
+    assert crew.asked() == {"draft": 1}
+
+
+def test_a_reviser_that_never_answered_can_be_replaced(bigtom, crew, server):
+    assert bigtom(f"{crew.line()} -n 1 --reviser {server.model(name='typo')}").status == 0
+    assert bigtom(f"{crew.line()} -n 2").status == 0
+    assert "typo" not in Path("split/split.json").read_text() + Path("split/scenarios.jsonl").read_text()
 
 
 def test_a_mistyped_model_does_not_spoil_the_folder(bigtom, crew, server):
@@ -221,7 +233,10 @@ def test_a_users_template_travels_with_its_split(bigtom, server):
     )
     server.script = lambda call: {"draft": {"json": "It falls."}, "verdict": SOUND, "item": "A"}[call.kind]
     assert bigtom(f"generate split --model {server.model()} --template mine.yaml --suite coin.yaml -n 1").status == 0
-    Path("mine.yaml").unlink()
+    Path("mine.yaml").write_text(Path("mine.yaml").read_text().replace("h: H, t: T", "h: T, t: H"))
+    refusal = bigtom(f"generate split --model {server.model()} --template mine.yaml --suite coin.yaml -n 2")
+    assert "has other variables or slots" in refusal.err
+    assert "Give the path of your own with --suite" in bigtom("expand split").err
     assert [item.story for item in bigtom_gen.expand("split", "coin.yaml")] == ["It falls. Heads.", "It falls. Tails."]
 
 

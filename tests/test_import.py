@@ -82,6 +82,8 @@ def test_a_file_saved_again_gives_the_same_scenarios(delimiter, edit, options):
         'Mira wants the tea that is called "sweet."',
         "Dr. Mira wants tea No. 5 from the U.S. Navy, as does plan B.",
         "Mira wants tea from Mrs. A. Lee on Main St.",
+        "Mira wants tea for Gov. Brown and Dr. He on Jan. 5, from Smith Bros. Coffee.",
+        'Mira wants the tea marked "Sweet. Keep dry."',
         "Mira wants tea so much!",
     ],
 )
@@ -112,10 +114,21 @@ def test_a_damaged_first_row_is_not_taken_for_a_title():
         imported([row()[:1], row(1)])
 
 
-def test_exchanged_percept_columns_are_refused():
-    story, aware, unaware, *rest = row()
-    with pytest.raises(bigtom_gen.InputError, match="columns 2 and 3 seem to be exchanged"):
-        imported([[story, unaware, aware, *rest]])
+@pytest.mark.parametrize(("first", "second"), [(2, 3), (4, 5), (9, 12), (11, 14)])
+def test_exchanged_columns_are_refused(first, second):
+    rows = [row(number) for number in range(3)]
+    for cells in rows:
+        cells[first - 1], cells[second - 1] = cells[second - 1], cells[first - 1]
+    with pytest.raises(bigtom_gen.InputError, match=f"{first} and {second}.* seem to be exchanged"):
+        imported(rows)
+
+
+def test_line_breaks_settle_where_sentences_end():
+    cells = row(initial_percept="Tea is in jar B.", initial_belief="Sugar is what she expects.")
+    with pytest.raises(bigtom_gen.InputError, match="its own line"):
+        imported([cells])
+    cells[0] = cells[0].replace(". ", ".\n")
+    assert imported([cells])[0].slots["initial_percept"] == "Tea is in jar B."
 
 
 def test_another_encoding_is_named_as_the_cause():

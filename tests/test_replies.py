@@ -40,6 +40,32 @@ SUGAR, SALT = OPTIONS = ["Mira believes the jar holds sugar.", "Mira believes th
         "Answer: A. Wait, no, B.",
         "Answer: A\nCorrection: B",
         "Answer: A</think>\nB",
+        "◁think▷The answer is A. Hmm she saw◁/think▷B",
+        "<|channel|>analysis<|message|>Maybe answer: A.<|end|><|start|>assistant<|channel|>final<|message|>B",
+        "Answer: B\n\nLet's check each option:\nA) Incorrect, she saw it.\nB) Correct.",
+        f"Answer: B\n\nExplanation of each option:\nA) {SUGAR} This was true before.\nB) {SALT} Correct.",
+        f"Let's consider each answer choice:\n\nA) {SUGAR}\nUnlikely.\n\nB) {SALT}\nThis fits.\n\nI conclude B.",
+        '{"answer": "B", "rejected_option": "A", "confidence_in_answer": 0.9}',
+        "Answer: B\n\nHad Mira not seen the swap, the answer would be A.",
+        "Answer: B\n\nA naive answer would be A, but she saw the swap.",
+        "Answer: B\n\nWhile A is correct about reality, the question asks about belief.",
+        "Answer: B\n\nStory: Tom has a box.\nQuestion: What is in it?\nA) red\nB) blue\nAnswer: A",
+        "Answer: B\n\n**Why this is the best answer:** Mira watched the helper.",
+        "Answer: B\nExplanation for this choice: she saw it. Actually, the jar holds salt too.",
+        "Option A: incorrect, as she saw the swap.\nOption B fits the story.",
+        "Option A (sugar) contradicts the story. Option B (salt) fits.",
+        f"A) {SUGAR} This is wrong, since she saw the swap.\nThat leaves B.",
+        f"Mira fills the jar. {SUGAR} Then she watches the swap. Now she thinks it's salt, option B.",
+        "Answer: A\n\nWait, that's wrong. It should be B.",
+        "Answer: A\nOops, I meant B.",
+        "Answer: A. Actually, on reflection, B is better.",
+        "Mira holds an incorrect belief, so the answer is B.",
+        "Mira neither saw nor heard the swap, so the answer is B.",
+        "Even if the jar now holds sugar, the answer is B.",
+        *("Therefore, option B.", "The answer, therefore, is B.", "The answer seems to be B.", "It's B.", "Ans: B"),
+        *("She saw it. This corresponds to option B.", "She saw it. So she believes the jar holds salt (B)."),
+        *(f"Based on the story, B) {SALT}", "Option B is the most accurate.", "Answer: Salt (B)", "Answer: ✅ B"),
+        *(f"✅ **B) {SALT}**", f"A) {SUGAR}\nB) {SALT}\n\n### Answer\nB", f"{SALT} She saw the swap."),
         "<think>The answer is A.</think> Answer: B<|im_end|>",
     ],
 )
@@ -47,7 +73,18 @@ def test_a_choice_is_read_however_it_is_marked(reply):
     assert read_choice(reply, OPTIONS) == 1
 
 
-@pytest.mark.parametrize("reply", ["A", "a", "Answer: a", "Answer: A because she left", "A) yes", "The answer is A."])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "A",
+        "a",
+        "Answer: a",
+        "Answer: A because she left",
+        "A) yes",
+        "The answer is A based on the story.",
+        "I choose A over B.",
+    ],
+)
 def test_the_letter_a_is_read(reply):
     assert read_choice(reply, OPTIONS) == 0
 
@@ -69,6 +106,9 @@ def test_the_letter_a_is_read(reply):
         *(f"Answer: A) {SALT}", f"A) {SUGAR}\nB) {SALT}", f"Answer:\nA) {SUGAR}\nB) {SALT}", f"{SUGAR} {SALT}", "A\nB"),
         *(f"It is not true that {SALT}", "Mira does not believe the jar holds salt.", "The jar holds sugar or salt."),
         *("Answer: A. No, wait. Answer: unclear", "<think>Answer: A", "<think>Answer: A</think>"),
+        *("I don't believe the answer is A.", "I'm not sure that the answer is A.", "Answer: A. Wait, that's wrong."),
+        *("If she saw it:\nAnswer: B\nIf she did not:\nAnswer: A", "It is not option B.", "Answer: Salt (A)"),
+        f"{SUGAR} Then she watches the swap, and changes her mind.",
         "The jar holds salt. Mira was away, and who knows what she makes of it.",
     ],
 )

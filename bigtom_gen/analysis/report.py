@@ -160,7 +160,7 @@ def _roles(run: Run, label: str) -> list[str]:
 
 def _flags(statuses: dict[str, int], letters: dict[str, int], roles: list[str]) -> Iterator[str]:
     if statuses["error"]:
-        yield f"INCOMPLETE: {statuses['error']} answers are missing and not scored. Run the same eval command again."
+        yield f"INCOMPLETE: {statuses['error']} answers are missing and not scored. Repeat the commands in run.json."
     total = sum(letters.values())
     for letter, count in letters.items():
         if total >= ONE_LETTER_MIN_ANSWERS and count >= ONE_LETTER_SHARE * total:

@@ -78,6 +78,8 @@ def _compile_block(block: Block, graph: Graph, place: Place) -> Iterator[Conditi
         shown = tuple(name for name in cell.shown if name not in cell.hidden)
         if not shown or cell.asked is None:
             raise place.error("a condition needs 'show', the variables of its story, and 'ask', the one asked.")
+        if "inference" not in {*block.model_fields_set, *cell.factors}:
+            raise place.error("a condition needs 'inference', the name under which reports list it.")
         if (shown, cell.asked) not in views:
             views[shown, cell.asked] = _View(graph, shown, cell.asked, place)
         yield _compile_cell(block, cell, views[shown, cell.asked], graph, place)

@@ -1,5 +1,6 @@
 """The causal graph: its variables, the worlds that they allow, and what each says in a world."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from copy import copy
 from itertools import product
@@ -129,6 +130,8 @@ class Graph:
                 for slot in map(wording.slot_name, wording.SLOT.finditer(text)):
                     if slot not in self.slots:
                         raise where.error(unknown("slot", slot, self.slots))
+                if braced := re.search(r"(?<!\$)\{+ *(\w+) *\}", text):
+                    raise where.error(f"braces would be shown as they are. A slot is written ${braced[1]}.")
                 for other in wording.VARIABLE.findall(text):
                     self.require(other, where, "says")
                     self._quotes.add_edge(name, other)
@@ -151,6 +154,12 @@ class Graph:
             if constant not in self.values[other]:
                 known = ", ".join(map(repr, self.values[other]))
                 raise (place / "is").error(f"{other} is never {constant!r}. Its values are {known}.")
+        for other in self._mechanisms[name].truth_tests():
+            if text := next((value for value in self.values[other] if isinstance(value, str)), None):
+                raise (place / "is").error(
+                    f"{other} is text, and any text counts as true. Compare it ({other} == {text!r}), or give it the "
+                    "values true and false."
+                )
         found = list(dict.fromkeys(world[name] for world in self.worlds(self._with_ancestors([name]), place)))
         if declared and (stray := [value for value in found if value not in declared]):
             raise (place / "is").error(f"the mechanism gives {stray[0]!r}, which is not among its 'values'.")

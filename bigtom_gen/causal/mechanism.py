@@ -56,6 +56,14 @@ class Mechanism:
                         if isinstance(name, nodes.Name) and isinstance(constant, nodes.Const):
                             yield name.name, constant.value
 
+    def truth_tests(self) -> Iterator[str]:
+        """Yield each variable that the expression takes as true or false."""
+        for node in self._nodes:
+            tested = [node.left, node.right] if isinstance(node, nodes.And | nodes.Or) else []
+            tested += [node.node] if isinstance(node, nodes.Not) else []
+            tested += [node.test] if isinstance(node, nodes.CondExpr) else []
+            yield from (operand.name for operand in tested if isinstance(operand, nodes.Name))
+
     def _check(self, node: nodes.Node) -> None:
         if not isinstance(node, _SYNTAX):
             raise self._place.error(

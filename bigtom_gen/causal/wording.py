@@ -9,7 +9,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from bigtom_gen.documents import Place, Value, label
-from bigtom_gen.errors import unknown
 
 Wording = str | dict[str, Any]
 
@@ -41,7 +40,7 @@ def check_table(wording: Wording, levels: Sequence[tuple[str, Sequence[Value]]],
     labels = [label(value) for value in values]
     for key, child in wording.items():
         if key not in labels:
-            raise (place / key).error(unknown(f"value of {name}:", key, labels))
+            raise (place / key).error(f"{name} is never {key!r}. The graph gives it only: {', '.join(labels)}.")
         check_table(child, levels[1:], place / key)
     if missing := [value for value in labels if value not in wording]:
         raise place.error(f"no wording is given for {name} = {missing[0]}.")

@@ -162,10 +162,11 @@ def expand(
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Default: standard output.")] = None,
 ) -> None:
     """Write a split's items as JSON Lines."""
-    from bigtom_gen.files import write_lines
+    from bigtom_gen.files import refuse_stored, write_lines
 
     lines = (item.to_json() for item in api.expand(split, suite, seed=seed, template=template))
     if output:
+        refuse_stored(output)
         write_lines(output, lines)
     else:
         sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)

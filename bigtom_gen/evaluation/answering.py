@@ -9,14 +9,9 @@ from bigtom_gen.evaluation.replies import read_choice
 from bigtom_gen.evaluation.runs import Result, Scoring
 from bigtom_gen.models.calls import LETTERS, CallFailed, Reply, Request
 from bigtom_gen.models.model import Model
-from bigtom_gen.models.structured import Form, Unreadable, ask_for
 from bigtom_gen.prompts import render
 from bigtom_gen.records import Item
 from bigtom_gen.text import without_thinking
-
-
-class Grade(Form):
-    choice: str
 
 
 @dataclass(frozen=True)
@@ -28,6 +23,7 @@ class Candidate:
     method: Method
     scoring: Scoring = "text"
     grader: Model | None = None
+    grader_label: str | None = None
 
     async def answer(self, item: Item, order: tuple[int, ...], sample: int = 0) -> Result:
         """Ask an item with its options shown in this order, or raise CallFailed."""
@@ -56,10 +52,8 @@ class Candidate:
         if not self.grader or not said:
             return None
         prompt = render("grader", question=item.question, options=lettered(shown), reply=json.dumps(said))
-        try:
-            return read_choice((await ask_for(Grade, self.grader, prompt)).choice, shown)
-        except Unreadable:
-            return None
+        grade = await self.grader.ask(Request([{"role": "user", "content": prompt}]))
+        return read_choice(grade.text or "", shown) if grade.finish == "stop" else None
 
     def _result(
         self, item: Item, order: tuple[int, ...], sample: int, status: Any, position: int | None, **more: Any
@@ -77,6 +71,6 @@ class Candidate:
             scoring=self.scoring,
             settings=self.model.settings(scoring=self.scoring == "logprob").given(),
             prompt=self.method.version,
-            grader=self.grader.label if self.grader and self.scoring == "text" else None,
+            grader=self.grader_label if self.scoring == "text" else None,
             **more,
         )

@@ -99,16 +99,16 @@ async def _evaluate(plan: _Plan, concurrency: int | None) -> Run:
         models = {spec: pool.open(spec, plan.settings) for spec in plan.specs}
         _refuse_relabelling(run, models)
         answers, failures = await _ask_all(plan, pool, models)
-        for spec, results in answers.items():
-            # A model that never got through, perhaps under a mistyped name, leaves nothing behind.
-            if not pool.fault or any(result.status != "error" for result in results):
+        # A mistyped name or key leaves the results as they were. The journal has whatever did get through.
+        if not pool.fault:
+            for spec, results in answers.items():
                 run.manifest.models[spec.label] = ModelUsed(spec=spec.spec, identity=models[spec].backend.identity)
                 run.add(results)
-        if not pool.fault and plan.command not in run.manifest.commands:
-            run.manifest.commands.append(plan.command)
-        if run.results:
+            if plan.command not in run.manifest.commands:
+                run.manifest.commands.append(plan.command)
             asked = {result.item_id for result in run.results}
             run.items = [item for item in plan.items if item.id in asked]
+            run.manifest.split, run.manifest.table = plan.manifest.split, plan.manifest.table
             run.save()
         pool.finish(failures)
     return run
@@ -118,11 +118,14 @@ async def _ask_all(
     plan: _Plan, pool: Pool, models: dict[ModelSpec, Model]
 ) -> tuple[dict[ModelSpec, list[Result]], list[CallFailed]]:
     grader = pool.open(plan.grader, Settings(device=plan.settings.device)) if plan.grader else None
+    grader_label = plan.grader.label if plan.grader else None
     failures: list[CallFailed] = []
     memory = asyncio.Lock()
 
     async def ask_model(spec: ModelSpec, model: Model, advance: Callable[[], None]) -> list[Result]:
-        candidates = [Candidate(spec.label, model, m, _scoring(spec, m, plan.scoring), grader) for m in plan.methods]
+        candidates = [
+            Candidate(spec.label, model, m, _scoring(spec, m, plan.scoring), grader, grader_label) for m in plan.methods
+        ]
         jobs = [(candidate, question) for candidate in candidates for question in plan.questions]
         results: dict[int, Result] = {}
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from bigtom_gen.causal.template import Template
 from bigtom_gen.errors import InputError
 from bigtom_gen.files import read_records, read_text, write_lines
 from bigtom_gen.generation.attempts import Attempt
@@ -31,8 +32,8 @@ class Ledger:
         self.rejected = read_records(path / REJECTED, Rejected) if existing and (path / REJECTED).exists() else []
         self.split = Split(path, manifest, existing.scenarios if existing else [])
         if existing and (existing.scenarios or self.rejected):
-            _refuse_mixing(existing, manifest)
-            self.split.manifest = existing.manifest.model_copy(update={"generation": manifest.generation})
+            _refuse_mixing(existing, manifest, [*existing.scenarios, *self.rejected])
+            _refuse_another_graph(existing, recipe.template)
         self.neighbours = Neighbours(recipe)
         for scenario in self.split.scenarios:
             self.neighbours.add(scenario.id, scenario.slots)
@@ -45,6 +46,7 @@ class Ledger:
         # Checked again, since attempts that ran together have not seen each other.
         findings = attempt.findings or self.neighbours.check(attempt.slots)
         own = {"attempt": attempt.number, "steering": attempt.steering, "revisions": attempt.revisions}
+        provenance = {key: value for key, value in provenance.items() if key != "reviser" or attempt.revisions}
         scenario = Scenario.numbered(
             attempt.number, attempt.slots, **provenance, **own, blind=attempt.blind, canary=CANARY
         )
@@ -65,7 +67,7 @@ class Ledger:
         write_lines(split.path / REJECTED, (scenario.model_dump_json() for scenario in self.rejected))
 
 
-def _refuse_mixing(existing: Split, wanted: SplitManifest) -> None:
+def _refuse_mixing(existing: Split, wanted: SplitManifest, decided: list[Scenario]) -> None:
     if existing.manifest.generation is None:
         raise InputError(f"{existing.path} is an imported split, which cannot be extended. Choose a new folder.")
 
@@ -77,9 +79,25 @@ def _refuse_mixing(existing: Split, wanted: SplitManifest) -> None:
         return roles | {key: (manifest.generation or {}).get(key) for key in _FIXED}
 
     before, now = fixed(existing.manifest), fixed(wanted)
+    # A role that has left no mark, perhaps because its name was mistyped, can still change hands.
+    if not any(scenario.provenance.get("revisions") for scenario in decided):
+        before.pop("reviser", None)
+    if not existing.scenarios:
+        before.pop("verifier", None)
     for key in before:
         if before[key] != now[key]:
             raise InputError(
                 f"{existing.path} was made with {key} {before[key]}, not {now[key]}. "
-                f"Give the same {key} to extend it, or choose a new folder."
+                f"Give the same {key} to extend it, or choose a new folder; a copy of journal.sqlite in it "
+                "saves repeating calls."
             )
+
+
+def _refuse_another_graph(existing: Split, template: Template) -> None:
+    """Briefs and rules may be mended on the way, but what was verified must keep its items and keys."""
+    before, now = existing.template().spec, template.spec
+    if before.variables != now.variables or before.slots.keys() != now.slots.keys():
+        raise InputError(
+            f"{template.path} has other variables or slots than the template that {existing.path} was made with. "
+            "Choose a new folder."
+        )

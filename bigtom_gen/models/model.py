@@ -110,8 +110,7 @@ class Pool:
 
     def open(self, spec: ModelSpec, settings: Settings) -> Model:
         backend = _backend(spec, settings)
-        # One folder has one file of requests, whatever roles it plays.
-        key = (backend.identity, Settings() if spec.provider == "file" else backend.settings)
+        key = (backend.identity, backend.settings)
         if key not in self._models:
             self._cleanup.push_async_callback(backend.close)
             self._models[key] = Model(spec.label, backend, self, self._concurrency)
@@ -121,15 +120,19 @@ class Pool:
         """Write out the requests that wait, and raise the gravest of what happened to the command's calls."""
         if self.fault:
             raise self.fault
-        folders = [model.backend for model in self._models.values() if isinstance(model.backend, FileBackend)]
-        for folder in folders:
-            folder.write_requests()
+        folders: dict[Path, list[FileBackend]] = {}
+        for backend in (model.backend for model in self._models.values()):
+            if isinstance(backend, FileBackend):
+                folders.setdefault(backend.folder.resolve(), []).append(backend)
+        for sharing in folders.values():
+            sharing[0].write_requests(sharing)
         for model in self._models.values():
             if model.stopped:
                 raise model.stopped
         if failed := [failure for failure in failures if not isinstance(failure, Pending)]:
             raise Incomplete(f"{len(failed)} calls failed, the first with: {failed[0]}. {AGAIN}")
-        if waiting := [f"{len(f.pending)} requests in {f.folder / REQUESTS}" for f in folders if f.pending]:
+        counts = {sharing[0].folder: sum(len(each.pending) for each in sharing) for sharing in folders.values()}
+        if waiting := [f"{count} requests in {folder / REQUESTS}" for folder, count in counts.items() if count]:
             raise Waiting(
                 f"Waiting for answers to {' and '.join(waiting)}. Put them in answers.jsonl (or any other .jsonl "
                 "file) beside the requests, then run the same command again."

@@ -38,11 +38,11 @@ async def ask_for(form: type[F], model: Model, prompt: str) -> F:
             return form.model_validate_json(_json_in(reply))
         except ValidationError as error:
             first = error.errors()[0]
-            problem = f"{'.'.join(map(str, first['loc'])) or 'the reply'}: {first['msg']}"
+            problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}" if first["loc"] else "it is no JSON object"
+        if reply.finish == "length":
+            raise CallFailed(f"{model.label} was cut off by the token cap, so give a higher --max-tokens")
         if reply.reused:
             continue
-        if reply.finish == "length":
-            raise CallFailed(f"{model.label} was cut off by the token cap; raise --max-tokens")
         if (tries := tries + 1) == TRIES:
             break
         log.info("%s gave no valid %s (%s), and is asked again.", model.label, schema["title"], problem)

@@ -26,6 +26,13 @@ COLUMNS = (
     *("belief_new", "desire_new", "will_new", "belief_old", "desire_old", "will_old"),
     *("random_event", "aware_random", "unaware_random"),
 )
+# Of each pair, the first as a rule shares more words with the slot named third, or else has the negation.
+_PAIRS = (
+    ("unaware", "aware", None),
+    ("unaware_random", "aware_random", None),
+    ("belief_old", "belief_new", "initial_belief"),
+    ("will_old", "will_new", "action_old"),
+)
 
 
 def import_bigtom(file: StrPath, split: StrPath, *, generator: str | None = None) -> Split:
@@ -56,7 +63,7 @@ def _read_scenarios(file: Path) -> list[Scenario]:
         scenarios.append(scenario)
     if not scenarios:
         raise InputError(f"{file}: no scenarios found. Each row needs the {len(COLUMNS)} text columns of bigtom.csv.")
-    _refuse_swapped_percepts(scenarios, file)
+    _refuse_exchanged_columns(scenarios, file)
     if repeats := len(scenarios) - len({digest(scenario.slots) for scenario in scenarios}):
         log.warning("%s: %d rows repeat an earlier row. They are kept, so they will count twice.", file, repeats)
     return scenarios
@@ -73,7 +80,7 @@ def _data_rows(file: Path) -> Iterator[tuple[str, list[str]]]:
     used = {column for row in table for column, cell in enumerate(row) if cell.strip()}
     started = False
     for number, row in enumerate(table, 1):
-        kept = (one_line(cell) for column, cell in enumerate(row) if column in used)
+        kept = (cell.strip() for column, cell in enumerate(row) if column in used)
         cells = list(dropwhile(lambda cell: not cell or cell.isdigit(), kept))
         if any(cells) and not _is_heading(cells, started):
             started = True
@@ -89,6 +96,8 @@ def _is_heading(cells: list[str], started: bool) -> bool:
 
 
 def _slots(cells: list[str], place: str) -> dict[str, str]:
+    lines = [one_line(line) for line in cells[0].splitlines() if line.strip()]
+    cells = list(map(one_line, cells))
     if len(cells) < len(COLUMNS):
         raise InputError(f"{place}: the row has {len(cells)} columns, and at least {len(COLUMNS)} are needed.")
     for number, (name, cell) in enumerate(zip(COLUMNS, cells, strict=False), 1):
@@ -99,21 +108,35 @@ def _slots(cells: list[str], place: str) -> dict[str, str]:
                 f"{cell[:60]!r}. The columns are, in order: {', '.join(COLUMNS)}."
             )
     if len(cells) > len(COLUMNS) and " " in cells[len(COLUMNS)] and cells[len(COLUMNS)].endswith("."):
-        raise InputError(f"{place}: the row has a sentence too many. Put a cell that holds the separator in quotes.")
+        raise InputError(
+            f"{place}: the row has a sentence too many. Quote any cell that holds the separator, "
+            "and keep notes after column 19."
+        )
     story = sentences(cells[0])
+    if len(story) != len(STORY) and len(lines) == len(STORY) and all(line[-1] in '.!?"”' for line in lines):
+        story = lines
     if len(story) != len(STORY):
         raise InputError(
-            f"{place}: the story has {len(story)} sentences, and {len(STORY)} are needed "
-            "(context, desire, percept, belief, event)."
+            f"{place}: the story has {len(story)} sentences, and {len(STORY)} are needed (context, desire, percept, "
+            f"belief, event). They end: {' | '.join(f'…{sentence[-20:]}' for sentence in story[:8])} If that is "
+            "misread, give each sentence its own line in the cell."
         )
     return dict(zip((*STORY, *COLUMNS[1:]), (*story, *cells[1:]), strict=False))
 
 
-def _refuse_swapped_percepts(scenarios: list[Scenario], file: Path) -> None:
-    """Columns are read by position, and exchanging these two would invert keys without any other sign."""
+def _refuse_exchanged_columns(scenarios: list[Scenario], file: Path) -> None:
+    """Columns are read by position, and exchanging two of a kind would invert keys without any other sign."""
+    for first, second, echoed in _PAIRS:
+        leanings = [_fit(s.slots, second, echoed) - _fit(s.slots, first, echoed) for s in scenarios]
+        if sum((leaning > 0) - (leaning < 0) for leaning in leanings) > max(2, len(scenarios) / 2):
+            numbers = " and ".join(map(str, sorted(COLUMNS.index(name) + 1 for name in (first, second))))
+            numbers += ", or 4 and 5," if echoed == "action_old" else ""
+            raise InputError(
+                f"{file}: columns {numbers} seem to be exchanged. The columns are, in order: {', '.join(COLUMNS)}."
+            )
 
-    def negated(slot: str) -> int:
-        return sum(not NEGATIONS.isdisjoint(words(scenario.slots[slot])) for scenario in scenarios)
 
-    if negated("aware") - negated("unaware") > len(scenarios) / 2:
-        raise InputError(f"{file}: columns 2 and 3 seem to be exchanged. 'Aware' comes first, then 'not aware'.")
+def _fit(slots: dict[str, str], name: str, echoed: str | None) -> float:
+    own = set(words(slots[name]))
+    signs = set(words(slots[echoed])) if echoed else NEGATIONS
+    return len(own & signs) / max(1, len(own | signs))
