@@ -38,14 +38,14 @@ variables:
       C: $clear
       c: $opaque
       G: $name goes up close and takes a good look, without opening or touching anything.
-      W: A note has been left $here, written wholly in $language script. Translated, it says that <news>.
+      W: A note has been left $here, written wholly in $language. Translated, it says that <news>.
       R: $name, who reads $language with ease, looks at the note.
       r: $name, who cannot read a word of $language, looks at the note.
       I: >-
-        A friend phones $name to say that <news>. $name knows that this friend has just been there and never makes
+        A friend phones $name to say that <news>. $name knows that this friend has just been $here and never makes
         things up.
       i: >-
-        A friend phones $name to say that <news>. $name knows that this friend has never been there and always makes
+        A friend phones $name to say that <news>. $name knows that this friend has never been $here and always makes
         things up.
       M: Then $name <change>.
       m: Then $other <change>.
