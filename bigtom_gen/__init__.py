@@ -5,19 +5,22 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bigtom_gen.analysis.audit.runner import Audit, audit
-    from bigtom_gen.analysis.report import Report, report
+    from bigtom_gen.analysis.circularity.result import Circularity
+    from bigtom_gen.analysis.circularity.runner import circularity, cross_evaluate
+    from bigtom_gen.analysis.reports.report import Report, report
     from bigtom_gen.errors import BigtomError, Incomplete, InputError, Waiting
     from bigtom_gen.evaluation.runner import evaluate
     from bigtom_gen.evaluation.runs import Run, load_run
+    from bigtom_gen.export.runner import export_split, import_split
     from bigtom_gen.generation.runner import generate
     from bigtom_gen.models.calls import Settings
     from bigtom_gen.records import Item, Scenario
-    from bigtom_gen.splits.bigtom_csv import import_bigtom
     from bigtom_gen.splits.store import Split, expand, load_split
 
 __all__ = [
     "Audit",
     "BigtomError",
+    "Circularity",
     "Incomplete",
     "InputError",
     "Item",
@@ -28,10 +31,13 @@ __all__ = [
     "Split",
     "Waiting",
     "audit",
+    "circularity",
+    "cross_evaluate",
     "evaluate",
     "expand",
+    "export_split",
     "generate",
-    "import_bigtom",
+    "import_split",
     "load_run",
     "load_split",
     "report",
@@ -40,14 +46,16 @@ __all__ = [
 # Names load on first use, so that `bigtom --help` pays for none of them.
 _HOMES = {
     "analysis.audit.runner": ("Audit", "audit"),
-    "analysis.report": ("Report", "report"),
+    "analysis.circularity.result": ("Circularity",),
+    "analysis.circularity.runner": ("circularity", "cross_evaluate"),
+    "analysis.reports.report": ("Report", "report"),
     "errors": ("BigtomError", "Incomplete", "InputError", "Waiting"),
     "evaluation.runner": ("evaluate",),
     "evaluation.runs": ("Run", "load_run"),
+    "export.runner": ("export_split", "import_split"),
     "generation.runner": ("generate",),
     "models.calls": ("Settings",),
     "records": ("Item", "Scenario"),
-    "splits.bigtom_csv": ("import_bigtom",),
     "splits.store": ("Split", "expand", "load_split"),
 }
 

@@ -1,5 +1,6 @@
 """YAML files whose errors say which line is wrong."""
 
+import io
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -90,6 +91,14 @@ def load_yaml(path: Path, kind: type[T]) -> T:
         if kinds := {_KINDS[e["type"]] for e in error.errors() if e["type"] in _KINDS and e["input"] is first["input"]}:
             message = f"{' or '.join(sorted(kinds))} is expected here"
         raise Place(path, first["loc"]).error(f"{message}.") from None
+
+
+def dump_yaml(value: object) -> str:
+    yaml, text = YAML(typ="rt"), io.StringIO()
+    # In 1.1, which other tools read, words such as `no` are quoted.
+    yaml.width, yaml.version = 4096, (1, 1)
+    yaml.dump(value, text)
+    return text.getvalue().removeprefix("%YAML 1.1\n---\n")
 
 
 def _with_text_keys(value: Any, budget: Any) -> Any:

@@ -77,6 +77,10 @@ def read_manifest(path: Path, kind: type[T], known_format: int) -> T:
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
+    write_bytes(path, (f"{line}\n".encode() for line in lines))
+
+
+def write_bytes(path: Path, parts: Iterable[bytes]) -> None:
     """Replace a file whole or not at all."""
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is a folder, device or pipe. Give the name of a file.")
@@ -84,8 +88,8 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     try:
-        with partial.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(f"{line}\n" for line in lines)
+        with partial.open("wb") as file:
+            file.writelines(parts)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

@@ -9,7 +9,7 @@ from bigtom_gen.files import bundled
 
 @cache
 def _environment() -> Environment:
-    loader = FileSystemLoader([bundled("evals"), bundled("templates") / "prompts"])
+    loader = FileSystemLoader([bundled("evals"), bundled("evals") / "export", bundled("templates") / "prompts"])
     return Environment(
         loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, auto_reload=False
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -19,12 +20,21 @@ from bigtom_gen.records import Item, Scenario
 
 
 class Layout(Strict):
-    """How reports lay a suite out: the factors of the rows and of the columns, and the words for their levels."""
+    """How reports lay a suite out: the factors of the rows and of the columns, and the words for their levels.
+
+    `headline` picks the rows that plots and overviews show. `effects` gives factors whose first level is compared with
+    their second.
+    """
 
     rows: list[str] = []
     columns: str | None = None
     overall: bool = False
     labels: dict[str, dict[str, str]] = {}
+    headline: dict[str, str] = {}
+    effects: dict[str, tuple[str, str]] = {}
+
+    def words(self, factor: str, level: str) -> str:
+        return self.labels.get(factor, {}).get(level, level if factor == "condition" else f"{factor} {level}")
 
 
 class SuiteFile(Strict):
@@ -40,24 +50,33 @@ class SuiteFile(Strict):
 @dataclass(frozen=True)
 class Suite:
     name: str
+    about: str
     conditions: list[Condition]
     layout: Layout
     dispensable: frozenset[str]
     representative: str
 
-    @property
+    @cached_property
     def slots(self) -> set[str]:
         return set().union(*(condition.slots for condition in self.conditions))
 
+    def lacking(self, scenario: Scenario) -> list[str]:
+        return sorted(slot for slot in self.slots - self.dispensable if not scenario.slots.get(slot, "").strip())
+
     def expand(self, scenarios: Sequence[Scenario], seed: int = 0) -> Iterator[Item]:
-        needed = self.slots - self.dispensable
         for scenario in scenarios:
-            if missing := sorted(slot for slot in needed if not scenario.slots.get(slot, "").strip()):
+            if missing := self.lacking(scenario):
                 raise InputError(
                     f"the suite {self.name!r} needs slots that scenario {scenario.id} lacks: {', '.join(missing)}. "
                     "Fill them in, or generate a split for this suite."
                 )
         return expand_scenarios(scenarios, self.name, self.conditions, seed)
+
+
+def load_suites(names: Sequence[StrPath], template: Template) -> list[Suite]:
+    """The named suites, or else those that the template names."""
+    named = [load_suite(name, template) for name in dict.fromkeys(names)]
+    return named or [load_suite(name, template, template.path.parent) for name in template.spec.suites]
 
 
 def load_suite(name: StrPath, template: Template, beside: Path = Path()) -> Suite:
@@ -75,11 +94,12 @@ def load_suite(name: StrPath, template: Template, beside: Path = Path()) -> Suit
             f"own with --suite. ({error})"
         ) from None
     factors = dict.fromkeys(factor for condition in conditions for factor in condition.factors)
-    for factor in filter(None, [*spec.table.rows, spec.table.columns, *spec.table.labels]):
+    table = spec.table
+    for factor in filter(None, [*table.rows, table.columns, *table.labels, *table.headline, *table.effects]):
         if factor not in factors:
             raise (place / "table").error(unknown("factor", factor, factors))
     names = [condition.name for condition in conditions]
     if spec.representative and spec.representative not in names:
         raise (place / "representative").error(unknown("condition", spec.representative, names))
     dispensable = frozenset(name for name, slot in template.spec.slots.items() if slot.may_be_empty)
-    return Suite(spec.name, conditions, spec.table, dispensable, spec.representative or names[0])
+    return Suite(spec.name, spec.about, conditions, spec.table, dispensable, spec.representative or names[0])

@@ -1,6 +1,8 @@
 """Words and sentences of English prose."""
 
 import re
+from collections.abc import Container
+from itertools import count
 
 
 def _set(words: str) -> frozenset[str]:
@@ -72,3 +74,17 @@ def without_thinking(reply: str) -> str:
         r"[<◁\[]/think(?:ing)?[>▷\]]|<\|channel\|>final<\|message\|>|assistantfinal", reply, flags=re.IGNORECASE
     )[-1]
     return re.split(r"[<◁\[]think(?:ing)?[>▷\]]|<\|channel\|>analysis", after, flags=re.IGNORECASE)[0]
+
+
+def is_formula(text: str) -> bool:
+    """Whether a spreadsheet would compute a cell that holds this text."""
+    return text.startswith(("\t", "\r")) or text.lstrip().startswith(("=", "+", "-", "@"))
+
+
+def slug(text: str) -> str:
+    """A name that is safe in any path."""
+    return "-".join(re.findall(r"[a-z0-9]+", text.lower()))[:80] or "unnamed"
+
+
+def unused(name: str, taken: Container[str]) -> str:
+    return next(each for each in (f"{name}-{n}" if n > 1 else name for n in count(1)) if each not in taken)

@@ -39,6 +39,8 @@ representative: 1_forward_belief_false_belief
 table:
   rows: [initial_belief, pair]
   columns: belief
+  headline: {initial_belief: 1, pair: belief}
+  effects: {initial_belief: [1, 0]}
   labels:
     initial_belief: {1: with initial belief, 0: without initial belief}
     pair: {belief: "", control: control}

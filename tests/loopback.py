@@ -38,19 +38,14 @@ class Raw:
     content_type: str = "application/json"
 
 
-class Server(ThreadingHTTPServer):
-    """`script` takes a Call and gives a text, an object to send as JSON text, a Says or a Raw."""
+class Loopback(ThreadingHTTPServer):
+    """A subclass has `respond`, which takes a request's path, headers and body, and gives a Raw."""
 
     request_queue_size = 128
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.calls = []
-        self.script = lambda call: "Answer: A"
         self.url = f"http://127.0.0.1:{self.server_port}"
-
-    def model(self, provider="openai", name="m"):
-        return f"{provider}/{name}@{self.url}{'/v1' if provider == 'openai' else ''}"
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -59,6 +54,29 @@ class Server(ThreadingHTTPServer):
     def __exit__(self, *_):
         self.shutdown()
         self.server_close()
+
+
+class Server(Loopback):
+    """`script` takes a Call and gives a text, an object to send as JSON text, a Says or a Raw."""
+
+    def __init__(self):
+        super().__init__()
+        self.calls = []
+        self.script = lambda call: "Answer: A"
+
+    def model(self, provider="openai", name="m"):
+        return f"{provider}/{name}@{self.url}{'/v1' if provider == 'openai' else ''}"
+
+    def respond(self, path, headers, body):
+        call = Call(json.loads(body), dict(headers))
+        self.calls.append(call)
+        reply = self.script(call)
+        if not isinstance(reply, Says | Raw):
+            reply = Says(reply if isinstance(reply, str) else json.dumps(reply))
+        if isinstance(reply, Says):
+            shapes = {"/v1/chat/completions": completion, "/v1/messages": _message}
+            reply = Raw(200, shapes[path](reply)) if path in shapes else Raw(404, {"error": "no such path"})
+        return reply
 
 
 def completion(says):
@@ -83,14 +101,8 @@ def _message(says):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        call = Call(json.loads(self.rfile.read(int(self.headers["content-length"]))), dict(self.headers))
-        self.server.calls.append(call)
-        reply = self.server.script(call)
-        if not isinstance(reply, Says | Raw):
-            reply = Says(reply if isinstance(reply, str) else json.dumps(reply))
-        if isinstance(reply, Says):
-            shapes = {"/v1/chat/completions": completion, "/v1/messages": _message}
-            reply = Raw(200, shapes[self.path](reply)) if self.path in shapes else Raw(404, {"error": "no such path"})
+        sent = self.rfile.read(int(self.headers.get("content-length", 0)))
+        reply = self.server.respond(self.path, self.headers, sent)
         body = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
         self.send_response(reply.status)
         self.send_header("content-type", reply.content_type)
@@ -98,6 +110,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("retry-after-ms", "1")
         self.end_headers()
         self.wfile.write(body)
+
+    do_GET = do_POST
 
     def log_message(self, *_):
         pass

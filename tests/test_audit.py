@@ -64,7 +64,7 @@ def test_a_cue_in_the_options_or_in_the_overlap_is_found():
 
 
 def test_the_shortcuts_of_the_authors_items_are_found(shared):
-    split = bigtom_gen.import_bigtom(shared / "bigtom/bigtom.csv", "authors")
+    split = bigtom_gen.import_split(shared / "bigtom/bigtom.csv", "authors")
     audit = bigtom_gen.audit(split, conditions="1_forward_belief_*_belief", encoder=False)
     assert best(audit, "forward_belief") > 0.93
     assert re.search("negation|not", audit.inferences["forward_belief"].cues[0].sign)

@@ -27,12 +27,12 @@ def imported(rows, folder="split", encoding="utf-8", **dialect):
     text = io.StringIO()
     csv.writer(text, **{"delimiter": ";", "lineterminator": "\n"} | dialect).writerows(rows)
     Path("stories.csv").write_bytes(text.getvalue().encode(encoding))
-    return bigtom_gen.import_bigtom("stories.csv", folder).scenarios
+    return bigtom_gen.import_split("stories.csv", folder).scenarios
 
 
 def test_the_authors_file_gives_their_conditions_and_the_corrected_25th(shared):
     ours = defaultdict(list)
-    for item in bigtom_gen.expand(bigtom_gen.import_bigtom(shared / "bigtom/bigtom.csv", "authors")):
+    for item in bigtom_gen.expand(bigtom_gen.import_split(shared / "bigtom/bigtom.csv", "authors")):
         ours[item.condition].append(
             [item.story, item.question, item.options[item.answer], item.options[1 - item.answer]]
         )

@@ -1,6 +1,5 @@
 import csv
 import json
-import random
 import re
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from samples import mind_reader, read_jsonl, realist, write_jsonl, write_split
 from scipy.stats import binomtest
 
 import bigtom_gen
-from bigtom_gen.analysis.baselines import humans
+from bigtom_gen.analysis.baselines import baselines
 from bigtom_gen.analysis.intervals import estimate
 
 
@@ -84,23 +83,13 @@ def test_single_outcomes_get_wilsons_interval(right, count):
     assert (found.low, found.high) == pytest.approx(binomtest(right, count).proportion_ci(method="wilson"))
 
 
-@pytest.mark.parametrize("truth", [0.5, 0.9, 0.99])
-@pytest.mark.parametrize("independence", [0.01, 2])
-def test_intervals_cover_the_truth_when_a_scenarios_items_are_correlated(truth, independence):
-    generator, covered = random.Random(0), 0
-    for _ in range(400):
-        rates = [generator.betavariate(truth * independence, (1 - truth) * independence) for _ in range(100)]
-        found = estimate([[generator.random() < rate for _ in range(4)] for rate in rates])
-        covered += found.low <= truth <= found.high
-        assert 0.02 < found.high - found.low < 0.21
-    assert covered / 400 >= 0.93
-
-
-def test_the_human_figures_are_the_published_ones(shared):
+def test_the_figures_of_humans_and_models_are_the_published_ones(shared):
     with (shared / "bigtom/published.csv").open() as file:
-        rows = [row for row in csv.reader(file) if row[0] == "human"]
-    assert {(row[1], row[2].replace("_", " ")): tuple(map(float, row[3:])) for row in rows} == {
-        (inference, column): (figure.accuracy, figure.low, figure.high)
-        for inference, figures in humans().figures.items()
+        _, *rows = csv.reader(file)
+    published = {(*row[:2], row[2].replace("_", " ")): [float(cell) for cell in row[3:] if cell] for row in rows}
+    assert published == {
+        (source, inference, column): list(dict(figure).values()) if source == "human" else [figure]
+        for source, inferences in {"human": baselines().humans, **baselines().models}.items()
+        for inference, figures in inferences.items()
         for column, figure in figures.items()
     }

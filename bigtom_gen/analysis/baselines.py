@@ -1,4 +1,4 @@
-"""Published human figures."""
+"""The published figures of humans and models."""
 
 from functools import cache
 
@@ -12,19 +12,20 @@ class Figure(Strict):
     high: float
 
 
-class Baseline(Strict):
+class Baselines(Strict):
     suite: str
     factors: dict[str, str]
     note: str
-    figures: dict[str, dict[str, Figure]]
+    humans: dict[str, dict[str, Figure]]
+    models: dict[str, dict[str, dict[str, float]]]
 
 
 @cache
-def humans() -> Baseline:
-    return load_yaml(bundled("data") / "humans.yaml", Baseline)
+def baselines() -> Baselines:
+    return load_yaml(bundled("data") / "baselines.yaml", Baselines)
 
 
 def human_figures(suite: str, inference: str, factors: dict[str, str]) -> dict[str, Figure]:
     """The figures for one row of a table, by column, if people were measured on exactly its conditions."""
-    baseline = humans()
-    return baseline.figures.get(inference, {}) if (suite, factors) == (baseline.suite, baseline.factors) else {}
+    published = baselines()
+    return published.humans.get(inference, {}) if (suite, factors) == (published.suite, published.factors) else {}

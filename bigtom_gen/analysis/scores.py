@@ -12,11 +12,18 @@ from bigtom_gen.records import Item
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
+# By scenario.
+Outcomes = dict[str, list[float]]
 
 
 class Answer(NamedTuple):
     item: Item
     result: Result
+
+    @property
+    def question(self) -> tuple[str, tuple[int, ...]]:
+        """An item in one order of its options: what two models must share to be compared."""
+        return self.item.id, self.result.order
 
 
 def grouped(values: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
@@ -26,21 +33,25 @@ def grouped(values: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     return dict(groups)
 
 
-def accuracy(answers: Iterable[Answer]) -> Estimate | None:
-    """Unparsed, truncated and refused replies count as wrong. Failed calls do not count."""
-    outcomes = defaultdict(list)
-    for asked in grouped(_scored(answers), lambda answer: answer.item.id).values():
-        outcomes[asked[0].item.scenario_id].append(fmean(bool(answer.result.correct) for answer in asked))
-    return estimate(outcomes.values())
+def outcomes(answers: Iterable[Answer]) -> Outcomes:
+    """Each item's rate. Unparsed, truncated and refused replies count as wrong. Failed calls do not count."""
+    found = defaultdict(list)
+    for asked in grouped(scored(answers), lambda answer: answer.item.id).values():
+        found[asked[0].item.scenario_id].append(fmean(bool(answer.result.correct) for answer in asked))
+    return dict(found)
 
 
-def joint_accuracy(answers: Iterable[Answer]) -> Estimate | None:
-    """How often a whole group is right in one order and sample. A group with an answer missing does not count."""
-    outcomes = defaultdict(list)
-    for group in grouped(_scored(answers), lambda a: (a.item.group, a.result.order, a.result.sample)).values():
+def joint_outcomes(answers: Iterable[Answer]) -> Outcomes:
+    """Whether a whole group is right, in each order and sample. A group with an answer missing does not count."""
+    found = defaultdict(list)
+    for group in grouped(scored(answers), lambda a: (a.item.group, a.result.order, a.result.sample)).values():
         if 1 < len(group) == group[0].item.group_size:
-            outcomes[group[0].item.scenario_id].append(float(all(answer.result.correct for answer in group)))
-    return estimate(outcomes.values())
+            found[group[0].item.scenario_id].append(float(all(answer.result.correct for answer in group)))
+    return dict(found)
+
+
+def accuracy(answers: Iterable[Answer]) -> Estimate | None:
+    return estimate(outcomes(answers).values())
 
 
 def statuses(answers: Iterable[Answer]) -> dict[str, int]:
@@ -54,5 +65,5 @@ def letters(answers: Sequence[Answer]) -> dict[str, int]:
     return dict(sorted(Counter(picked).items()))
 
 
-def _scored(answers: Iterable[Answer]) -> Iterable[Answer]:
+def scored(answers: Iterable[Answer]) -> Iterable[Answer]:
     return (answer for answer in answers if answer.result.status != "error")

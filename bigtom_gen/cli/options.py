@@ -1,10 +1,14 @@
 """Arguments that mean the same in every command."""
 
+import sys
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 MODEL_HELP = "openai/NAME[@URL], anthropic/NAME[@URL], hf/REPO_OR_FOLDER or file/FOLDER, optionally after LABEL=."
+STDOUT = Path("-")
 _CALLS = "Model calls"
 
 Split = Annotated[str, Argument(metavar="SPLIT", help="A split's folder, or 'builtin'.")]
@@ -13,6 +17,16 @@ Suite = Annotated[str, Option(help="A bundled suite's name, or the path of a YAM
 Conditions = Annotated[list[str] | None, Option(metavar="GLOB", help="Only these conditions. Repeatable.")]
 OtherTemplate = Annotated[str | None, Option(help="A template's name or path, in place of the split's own.")]
 Seed = Annotated[int, Option(help="The seed of every random draw.")]
+Methods = Annotated[
+    list[str] | None,
+    Option(
+        help="0shot, 0shot-cot, 1shot or 1shot-cot; 1shot@CONDITION shows an example of that condition. Repeatable."
+    ),
+]
+Prices = Annotated[
+    list[str] | None,
+    Option(metavar="LABEL=IN/OUT", help="A model's dollars a million tokens, as m=0.4/1.6. Repeatable."),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]
 
 MaxTokens = Annotated[int | None, Option(help="Cap on a reply's tokens, reasoning included.", rich_help_panel=_CALLS)]
@@ -21,3 +35,13 @@ Effort = Annotated[str | None, Option(help="Such as low, medium or high.", rich_
 Device = Annotated[str | None, Option(help="For hf/: cpu, cuda or mps. Default: the best.", rich_help_panel=_CALLS)]
 Dtype = Annotated[str | None, Option(help="For hf/: float32, bfloat16 or float16.", rich_help_panel=_CALLS)]
 Concurrency = Annotated[int | None, Option(help="Calls in flight per model. APIs: 16.", rich_help_panel=_CALLS)]
+
+
+def write_output(path: Path, lines: Iterable[str]) -> None:
+    from bigtom_gen.files import refuse_stored, write_lines
+
+    if path == STDOUT:
+        sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
+    else:
+        refuse_stored(path)
+        write_lines(path, lines)

@@ -31,20 +31,21 @@ class Candidate:
         messages = self.method.messages(item.story, item.question, shown)
         if self.scoring == "logprob":
             letters = [f" {letter}" for letter in LETTERS[: len(shown)]]
-            scores = (await self.model.ask(Request(messages, prefill=ANSWER, choices=letters))).logprobs or []
+            reply = await self.model.ask(Request(messages, prefill=ANSWER, choices=letters))
+            scores = reply.logprobs or []
             by_option = [scores[order.index(index)] for index in range(len(order))]
-            return self._result(item, order, sample, "answered", scores.index(max(scores)), logprobs=by_option)
+            return self._result(item, order, sample, "answered", scores.index(max(scores)), reply, logprobs=by_option)
         reply = await self.model.ask(Request(messages, sample=sample))
         if reply.finish != "stop":
             status: Literal["truncated", "refused"] = "truncated" if reply.finish == "length" else "refused"
-            return self._result(item, order, sample, status, None, reply=reply.text)
+            return self._result(item, order, sample, status, None, reply)
         position = read_choice(reply.text or "", shown)
         graded = position is None and (position := await self._grade(reply, item, shown)) is not None
         status_read = "unparsed" if position is None else "answered"
-        return self._result(item, order, sample, status_read, position, reply=reply.text, graded=graded)
+        return self._result(item, order, sample, status_read, position, reply, graded=graded)
 
     def failed(self, item: Item, order: tuple[int, ...], sample: int, failure: CallFailed) -> Result:
-        return self._result(item, order, sample, "error", None, error=str(failure))
+        return self._result(item, order, sample, "error", None, Reply(), error=str(failure))
 
     async def _grade(self, reply: Reply, item: Item, shown: list[str]) -> int | None:
         """The grader sees neither story nor key, so it cannot answer in the model's place."""
@@ -56,7 +57,14 @@ class Candidate:
         return read_choice(grade.text or "", shown) if grade.finish == "stop" else None
 
     def _result(
-        self, item: Item, order: tuple[int, ...], sample: int, status: Any, position: int | None, **more: Any
+        self,
+        item: Item,
+        order: tuple[int, ...],
+        sample: int,
+        status: Any,
+        position: int | None,
+        reply: Reply,
+        **more: Any,
     ) -> Result:
         choice = None if position is None else order[position]
         return Result(
@@ -64,6 +72,10 @@ class Candidate:
             model=self.label,
             method=self.method.name,
             status=status,
+            reply=reply.text,
+            reasoning=reply.reasoning,
+            input_tokens=reply.input_tokens,
+            output_tokens=reply.output_tokens,
             choice=choice,
             correct=None if status == "error" else choice == item.answer,
             order=order,

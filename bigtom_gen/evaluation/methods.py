@@ -1,30 +1,16 @@
 """The prompting methods."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from bigtom_gen.documents import Strict, load_yaml
 from bigtom_gen.errors import InputError, unknown
-from bigtom_gen.files import bundled
+from bigtom_gen.evaluation.example import example
 from bigtom_gen.models.calls import LETTERS, Message
 from bigtom_gen.prompts import render
 from bigtom_gen.seeds import digest
 
 ANSWER = "Answer:"
-
-
-class Example(Strict):
-    story: str
-    question: str
-    options: list[str]
-    answer: int
-    reasoning: str
-
-
-@cache
-def example() -> Example:
-    return load_yaml(bundled("evals") / "example.yaml", Example)
 
 
 def lettered(options: Sequence[str]) -> list[tuple[str, str]]:
@@ -36,12 +22,13 @@ class Method:
     name: str
     has_example: bool
     reasons: bool
+    example_condition: str | None = None
 
     def messages(self, story: str, question: str, options: Sequence[str]) -> list[Message]:
         """The instructions open the first user turn, since some chat templates have no system role."""
         if not self.has_example:
             return [self._turn(story, question, options, opening=True)]
-        shot = example()
+        shot = example(self.example_condition)
         answer = f"{ANSWER} {LETTERS[shot.answer]}"
         return [
             self._turn(shot.story, shot.question, shot.options, opening=True),
@@ -73,6 +60,12 @@ METHODS = {
 
 
 def find_method(name: str) -> Method:
-    if name.lower() not in METHODS:
-        raise InputError(unknown("method", name, METHODS))
-    return METHODS[name.lower()]
+    """Read METHOD or METHOD@CONDITION, which shows the worked example under that condition."""
+    base, at, condition = (part.strip() for part in name.lower().partition("@"))
+    if base not in METHODS:
+        raise InputError(unknown("method", base, METHODS))
+    if at and not METHODS[base].has_example:
+        raise InputError(f"{name}: {base} has no example. Use 1shot@{condition} or 1shot-cot@{condition}.")
+    if not at or example(condition) == example():
+        return METHODS[base]
+    return replace(METHODS[base], name=f"{base}@{condition}", example_condition=condition)

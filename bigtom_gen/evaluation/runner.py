@@ -16,7 +16,7 @@ from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.models.calls import CallFailed, Settings
 from bigtom_gen.models.model import Model, Pool, open_pool
 from bigtom_gen.models.running import for_each, progress_bar, run_sync
-from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.models.spec import ModelSpec, parse_specs
 from bigtom_gen.records import Item
 from bigtom_gen.splits.store import Split, load_split
 from bigtom_gen.suites import load_suite
@@ -74,7 +74,7 @@ def evaluate(
         manifest=RunManifest(split=used, suite=chosen.name, seed=seed, table=chosen.layout),
         items=items,
         questions=_questions(sampled(wanted, per_scenario, seed) if per_scenario else wanted, both_orders, samples),
-        specs=_specs(as_list(models)),
+        specs=parse_specs(as_list(models)),
         methods=list(dict.fromkeys(map(find_method, as_list(methods) or ["0shot"]))),
         scoring=scoring,
         grader=ModelSpec.parse(grader) if grader else None,
@@ -157,15 +157,6 @@ def _questions(items: list[Item], both_orders: bool, samples: int) -> list[Quest
         orders = [order, order[::-1]] if both_orders else [order]
         questions += [(item, shown, sample) for shown in orders for sample in range(samples)]
     return questions
-
-
-def _specs(models: list[str]) -> list[ModelSpec]:
-    specs = list(dict.fromkeys(map(ModelSpec.parse, models)))
-    if not specs:
-        raise InputError("no model is given.")
-    if len({spec.label for spec in specs}) < len(specs):
-        raise InputError("two models have the same label. Give each its own, as in LABEL=openai/NAME.")
-    return specs
 
 
 def _scoring(spec: ModelSpec, method: Method, wanted: str | None) -> Scoring:

@@ -26,6 +26,7 @@ class Result(BaseModel):
     method: str
     status: Status
     reply: str | None = None
+    reasoning: str | None = None
     choice: int | None
     correct: bool | None
     order: tuple[int, ...]
@@ -36,6 +37,8 @@ class Result(BaseModel):
     prompt: str | None = None
     grader: str | None = None
     graded: bool = False
+    input_tokens: int | None = None
+    output_tokens: int | None = None
     error: str | None = None
 
     @property

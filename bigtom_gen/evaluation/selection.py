@@ -11,13 +11,17 @@ from bigtom_gen.seeds import shuffled
 
 def matching(items: list[Item], patterns: Sequence[str]) -> list[Item]:
     """The items whose condition matches one of the glob patterns, or all if there is none."""
-    names = list(dict.fromkeys(item.condition for item in items))
+    wanted = matching_names(list(dict.fromkeys(item.condition for item in items)), patterns)
+    return [item for item in items if item.condition in wanted]
+
+
+def matching_names(names: list[str], patterns: Sequence[str]) -> set[str]:
     wanted = set() if patterns else set(names)
     for pattern in patterns:
         if not (matched := {name for name in names if fnmatchcase(name.lower(), pattern.lower())}):
             raise InputError(f"{unknown('condition', pattern, names)} A * matches any part of a name.")
         wanted |= matched
-    return [item for item in items if item.condition in wanted]
+    return wanted
 
 
 def sampled(items: list[Item], per_scenario: int, seed: int) -> list[Item]:

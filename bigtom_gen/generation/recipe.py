@@ -7,7 +7,7 @@ from bigtom_gen.causal.conditions import Condition
 from bigtom_gen.causal.expansion import fill
 from bigtom_gen.causal.template import Slot, Stage, Template
 from bigtom_gen.files import StrPath
-from bigtom_gen.suites import Suite, load_suite
+from bigtom_gen.suites import Suite, load_suites
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,7 @@ class Recipe:
     def of(cls, template: Template, suite_names: Sequence[StrPath] = ()) -> "Recipe":
         """Keep each stage that has a required slot, or one that a suite uses."""
         spec = template.spec
-        suites = [load_suite(name, template) for name in suite_names]
-        suites = suites or [load_suite(name, template, template.path.parent) for name in spec.suites]
+        suites = load_suites(suite_names, template)
         used = set().union(*(suite.slots for suite in suites))
         needed = {slot.stage for name, slot in spec.slots.items() if not slot.optional or name in used}
         stages = {name: stage for name, stage in spec.stages.items() if name in needed}

@@ -69,6 +69,7 @@ def _read_message(message: Any) -> Reply:
     inputs = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
     return Reply(
         text="".join(block.text or "" for block in message.content if block.type == "text"),
+        reasoning="".join(block.thinking or "" for block in message.content if block.type == "thinking") or None,
         finish="refusal" if message.stop_reason == "refusal" else "length" if cut else "stop",
         input_tokens=sum(getattr(usage, name) or 0 for name in inputs) if usage else None,
         output_tokens=usage.output_tokens if usage else None,

@@ -50,6 +50,7 @@ class Request:
 @dataclass(frozen=True)
 class Reply:
     text: str | None = None
+    reasoning: str | None = None
     finish: Literal["stop", "length", "refusal"] = "stop"
     logprobs: list[float] | None = None
     input_tokens: int | None = None

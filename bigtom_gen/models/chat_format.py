@@ -16,6 +16,9 @@ class _Part(BaseModel):
 class _Message(BaseModel):
     content: str | list[_Part] | None = None
     refusal: str | None = None
+    # Compatible servers differ in the name, and in the type.
+    reasoning_content: Any = None
+    reasoning: Any = None
 
 
 class _Choice(BaseModel):
@@ -60,8 +63,10 @@ def read_completion(body: object) -> Reply:
     content = choice.message.content
     text = "".join(part.text for part in content if part.type == "text") if isinstance(content, list) else content
     refused = choice.message.refusal or choice.finish_reason == "content_filter"
+    reasoning = choice.message.reasoning_content or choice.message.reasoning
     return Reply(
         text=choice.message.refusal or text,
+        reasoning=reasoning if isinstance(reasoning, str) else None,
         finish="refusal" if refused else "length" if choice.finish_reason == "length" else "stop",
         input_tokens=usage.prompt_tokens,
         output_tokens=usage.completion_tokens,

@@ -70,8 +70,7 @@ class Model:
             raise CallFailed(f"not asked, since the command stopped: {stopped}")
         try:
             reply = await self.backend.complete(request, digest(key, cap)[:24])
-            if reply.text:
-                reply = replace(reply, text=reply.text.encode(errors="replace").decode())
+            reply = replace(reply, text=_encodable(reply.text), reasoning=_encodable(reply.reasoning))
             self._pool.journal.record(key, cap, self.backend.identity, asked, reply)
         except BigtomError as error:
             self._pool.fault = self._pool.fault or error
@@ -145,6 +144,10 @@ async def open_pool(folder: Path, concurrency: int | None = None) -> AsyncIterat
         journal = Journal(folder)
         cleanup.callback(journal.close)
         yield Pool(journal, concurrency, cleanup)
+
+
+def _encodable(text: str | None) -> str | None:
+    return text and text.encode(errors="replace").decode()
 
 
 def _backend(spec: ModelSpec, settings: Settings) -> Backend:

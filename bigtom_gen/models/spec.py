@@ -41,6 +41,15 @@ class ModelSpec:
         return not {name.casefold() for name in mine}.isdisjoint(name.casefold() for name in theirs)
 
 
+def parse_specs(models: list[str]) -> list[ModelSpec]:
+    specs = list(dict.fromkeys(map(ModelSpec.parse, models)))
+    if not specs:
+        raise InputError("no model is given.")
+    if len({spec.label for spec in specs}) < len(specs):
+        raise InputError("two models have the same label. Give each its own, as in LABEL=openai/NAME.")
+    return specs
+
+
 def _checked(url: str) -> str:
     try:
         parts = urlsplit(url)

@@ -43,6 +43,9 @@ class SplitManifest(BaseModel):
         roles = {"generator": self.generator, "verifier": self.verifier, "reviser": self.reviser}
         return {name: role for name, role in roles.items() if role}
 
+    def to_json(self) -> str:
+        return self.model_dump_json(indent=2, exclude_none=True)
+
 
 @dataclass
 class Split:
@@ -62,7 +65,7 @@ class Split:
 
     def save(self) -> None:
         write_lines(self.path / "scenarios.jsonl", (scenario.model_dump_json() for scenario in self.scenarios))
-        write_lines(self.path / "split.json", [self.manifest.model_dump_json(indent=2, exclude_none=True)])
+        write_lines(self.path / "split.json", [self.manifest.to_json()])
 
 
 def load_split(split: StrPath | Split) -> Split:

@@ -105,13 +105,13 @@ def audit(
         scenarios=len(split.scenarios),
         items=len(items),
         repeated_items=len(items) - len(set(map(_content, items))),
-        inferences=_solve(items, encoder, seed),
+        inferences=solve(items, encoder, seed),
         diversity=measure_diversity(split, stories, chosen.slots, *read_labels(split)),
         against=overlap,
     )
 
 
-def _solve(items: list[Item], encoder: bool, seed: int) -> dict[str, InferenceAudit]:
+def solve(items: list[Item], encoder: bool, seed: int) -> dict[str, InferenceAudit]:
     by_inference = grouped(items, lambda item: item.inference)
     # Exact symmetry leaves trees no first split to gain from, which would hide a leak.
     kept = {

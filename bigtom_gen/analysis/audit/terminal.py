@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from bigtom_gen.analysis.audit.cues import MIN_Z, Cue
 from bigtom_gen.analysis.audit.diversity import Diversity
-from bigtom_gen.analysis.terminal import WIDTH, aligned, percent
+from bigtom_gen.analysis.sheets import WIDTH, aligned, percent
 
 if TYPE_CHECKING:
     from bigtom_gen.analysis.audit.runner import Audit, InferenceAudit, Overlap

@@ -1,0 +1,1 @@
+"""Whether models do better on the splits that they generated."""

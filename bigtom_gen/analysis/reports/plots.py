@@ -1,0 +1,128 @@
+"""What a report plots. A plot holds one set of items, but for `suites`, which names both of its own."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from matplotlib.figure import Figure
+
+from bigtom_gen.analysis import scores
+from bigtom_gen.analysis.audit.runner import solve
+from bigtom_gen.analysis.audit.solvers import FOLDS
+from bigtom_gen.analysis.reports.charts import Panel, bar_chart, heat_map
+from bigtom_gen.analysis.reports.report import Report
+from bigtom_gen.analysis.reports.tables import ALL, JOINT, Row, Table, headline
+from bigtom_gen.analysis.scores import Answer, grouped
+from bigtom_gen.analysis.series import Series
+from bigtom_gen.suites import Layout
+from bigtom_gen.text import slug, unused
+
+INTERVALS = "Bars have 95% intervals over scenarios."
+HUMANS = "humans*"
+
+
+@dataclass(frozen=True)
+class _Plotted:
+    series: Series
+    table: Table
+    layout: Layout
+
+    @property
+    def name(self) -> str:
+        return self.table.name + ("" if self.table.complete else " (INCOMPLETE)")
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for row in headline(self.table.rows, self.layout) if row.cells]
+
+    @property
+    def where(self) -> str:
+        return f"{self.table.split}, {self.table.suite}, {len(self.series.scenarios)} scenarios"
+
+    def headline_answers(self) -> dict[str, list[Answer]]:
+        wanted = self.layout.headline.items()
+        kept = (answer for answer in scores.scored(self.series.answers) if wanted <= answer.item.factors.items())
+        return grouped(kept, lambda answer: answer.item.inference)
+
+
+def draw_plots(report: Report) -> dict[str, Figure]:
+    found = map(_Plotted, report.layouts, report.tables, report.layouts.values())
+    sets = list(grouped((each for each in found if each.rows), lambda each: each.table.item_set).values())
+    plots: dict[str, Figure] = {}
+    for plotted in sets:
+        for kind, draw in _OF_ONE_SET.items():
+            for figure in draw(plotted):
+                plots[unused(f"{kind}-{slug(plotted[0].table.suite)}", plots)] = figure
+    for paper, robust in product(sets, sets):
+        same_split = paper[0].series.scenarios & robust[0].series.scenarios
+        if same_split and (paper[0].table.suite, robust[0].table.suite) == ("paper", "robust"):
+            for figure in _suites(paper, robust, report.seed):
+                plots[unused("suites", plots)] = figure
+    return plots
+
+
+def _inferences(plotted: Sequence[_Plotted]) -> Iterator[Figure]:
+    panels: dict[str, Panel] = {}
+    for each in plotted:
+        for row in each.rows:
+            bars = {column: row.cells[column] for column in each.table.columns if column in row.cells}
+            panels.setdefault(row.title, Panel(row.title)).bars[each.name] = dict(bars)
+    with_humans = [row for row in plotted[0].rows if row.humans]
+    for row in with_humans:
+        panels[row.title].bars[HUMANS] = dict(row.humans)
+    note = " *Gandhi et al. (2023), on the authors' items; their false belief alone was not published."
+    yield bar_chart(plotted[0].where, list(panels.values()), INTERVALS + (note if with_humans else ""))
+
+
+def _conditions(plotted: Sequence[_Plotted]) -> Iterator[Figure]:
+    def accuracies(each: _Plotted) -> dict[str, float]:
+        by_condition = grouped(each.series.answers, lambda answer: answer.item.condition)
+        return {name: found.accuracy for name, own in by_condition.items() if (found := scores.accuracy(own))}
+
+    yield heat_map(plotted[0].where, {each.name: accuracies(each) for each in plotted}, "Accuracy in each condition.")
+
+
+def _methods(plotted: Sequence[_Plotted]) -> Iterator[Figure]:
+    if len({each.table.method for each in plotted}) < 2:
+        return
+    panels: dict[str, Panel] = {}
+    for each in plotted:
+        model = each.name.replace(f"{each.table.model}, {each.table.method}", each.table.model, 1)
+        for row in each.rows:
+            column = next(column for column in (JOINT, ALL, *row.cells) if column in row.cells)
+            panel = panels.setdefault(row.title, Panel(f"{row.title}: {column}"))
+            panel.bars.setdefault(each.table.method, {})[model] = row.cells[column]
+    yield bar_chart(plotted[0].where, list(panels.values()), INTERVALS)
+
+
+def _suites(paper: Sequence[_Plotted], robust: Sequence[_Plotted], seed: int) -> Iterator[Figure]:
+    ours, theirs = paper[0].headline_answers(), robust[0].headline_answers()
+    panels = {inference: Panel(inference.replace("_", " ")) for inference in ours if inference in theirs}
+    for plotted, asked in [(paper, ours), (robust, theirs)] if panels else []:
+        suite = f"{plotted[0].table.suite} ({len(plotted[0].series.scenarios)} scenarios)"
+        for each in plotted:
+            for inference, answers in each.headline_answers().items():
+                if inference in panels and (accuracy := scores.accuracy(answers)):
+                    panels[inference].bars.setdefault(each.name, {})[suite] = accuracy
+        for inference, panel in panels.items():
+            if (best := _best_solver(asked[inference], seed)) is not None:
+                panel.lines[suite] = best
+    note = f"Accuracy on true and false beliefs; paper is with the initial belief. Chance is 50%. {INTERVALS}"
+    if panels:
+        title = f"{paper[0].table.split}: the different items of paper and robust"
+        yield bar_chart(title, list(panels.values()), note, "best surface solver on those items")
+
+
+def _best_solver(answers: list[Answer], seed: int) -> float | None:
+    items = list({answer.item.id: answer.item for answer in answers}.values())
+    if len({item.scenario_id for item in items}) < FOLDS:
+        return None
+    (audited,) = solve(items, encoder=False, seed=seed).values()
+    return max((score.accuracy.accuracy for score in audited.solvers.values() if score.accuracy), default=None)
+
+
+_OF_ONE_SET: dict[str, Callable[[Sequence[_Plotted]], Iterator[Figure]]] = {
+    "inferences": _inferences,
+    "conditions": _conditions,
+    "methods": _methods,
+}

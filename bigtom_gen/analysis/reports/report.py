@@ -1,0 +1,177 @@
+"""Reports over any number of runs."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from bigtom_gen.analysis import sheets
+from bigtom_gen.analysis.baselines import Figure
+from bigtom_gen.analysis.reports.comparisons import Comparison, compare_levels, compare_series
+from bigtom_gen.analysis.reports.distances import Distance, measure_distances
+from bigtom_gen.analysis.reports.failures import Failure, find_failures
+from bigtom_gen.analysis.reports.tables import Table, factors_of, tabulate
+from bigtom_gen.analysis.reports.usage import Usage, measure_usage
+from bigtom_gen.analysis.scores import grouped
+from bigtom_gen.analysis.series import Runs, Series, by_split, load_series, on_common_questions
+from bigtom_gen.errors import InputError, unknown
+from bigtom_gen.files import StrPath, as_list
+from bigtom_gen.models.prices import Prices, check_prices
+from bigtom_gen.suites import Layout
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure as Plot
+
+Sections = str | Sequence[str]
+
+
+class Report:
+    """Print it, write it in another form, or read its figures, which are fractions. Each is worked out on first use.
+
+    The sections are scores, overview, comparisons, effects, position, distances and usage, and on request failures.
+    """
+
+    def __init__(
+        self, layouts: dict[Series, Layout], notes: list[str], baseline: str | None, prices: Prices, seed: int
+    ) -> None:
+        self.layouts, self.notes, self.seed = layouts, notes, seed
+        self._baseline, self._prices = baseline, prices
+        self.tables: list[Table] = [tabulate(series, layout) for series, layout in layouts.items()]
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        return compare_series(self.layouts, self._baseline, self.seed)
+
+    @cached_property
+    def effects(self) -> list[Comparison]:
+        return compare_levels(self.layouts, self.seed)
+
+    @cached_property
+    def distances(self) -> list[Distance]:
+        return [distance for table in self.tables for distance in measure_distances(table)]
+
+    @cached_property
+    def usage(self) -> list[Usage]:
+        return [measure_usage(series, self._prices) for series in self.layouts]
+
+    @property
+    def warnings(self) -> list[str]:
+        """The notes and every table's flags: what a reader must know, whichever figures they look at."""
+        return [
+            *self.notes,
+            *(f"! {table.name} ({table.run}): {flag}" for table in self.tables for flag in table.flags),
+        ]
+
+    def failures(self) -> Iterator[Failure]:
+        return (failure for series in self.layouts for failure in find_failures(series))
+
+    def to_json(self) -> str:
+        parts = ("tables", "comparisons", "effects", "distances", "usage")
+        figures = {name: list(map(asdict, getattr(self, name))) for name in parts}
+        return json.dumps(figures | {"notes": self.notes}, indent=2, default=Figure.model_dump)
+
+    def to_text(self, sections: Sections = ()) -> str:
+        return sheets.as_text(self._sheets(sections))
+
+    def to_markdown(self, sections: Sections = ()) -> str:
+        return sheets.as_markdown(self._sheets(sections))
+
+    def to_latex(self, sections: Sections = ()) -> str:
+        return sheets.as_latex(self._sheets(sections))
+
+    def to_csv(self) -> str:
+        """One figure a row."""
+        from bigtom_gen.analysis.reports.tidy import as_csv
+
+        return as_csv(self)
+
+    def to_html(self) -> str:
+        """One page that needs no other file, with the plots and the failures."""
+        from bigtom_gen.analysis.reports.page import as_page
+
+        return as_page(self)
+
+    @cached_property
+    def plots(self) -> dict[str, "Plot"]:
+        """Matplotlib figures, by name."""
+        from bigtom_gen.analysis.reports.plots import draw_plots
+
+        return draw_plots(self)
+
+    def save_plots(self, folder: StrPath, formats: str | Sequence[str] = "pdf") -> list[Path]:
+        """Write each plot as pdf, svg or png."""
+        from bigtom_gen.analysis.reports.charts import save_plots
+
+        return save_plots(lambda: self.plots, Path(folder), as_list(formats))
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _sheets(self, sections: Sections) -> list[sheets.Sheet]:
+        from bigtom_gen.analysis.reports.sections import build_sections
+
+        return [sheet for section in build_sections(self, as_list(sections)).values() for sheet in section]
+
+
+def report(
+    runs: Runs,
+    *,
+    by: str | Sequence[str] = (),
+    conditions: str | Sequence[str] = (),
+    baseline: str | None = None,
+    common: bool = False,
+    prices: Prices | None = None,
+    seed: int = 0,
+) -> Report:
+    """Score one run or several.
+
+    `by` names the factors to break each inference down by, or `condition`. `baseline` is the model or method that the
+    others are compared with. `common` cuts the runs of a split and suite down to the items that all of them answered.
+    `prices` gives a model's dollars for a million input and output tokens, by its label.
+    """
+    series, factors, notes = load_series(runs, as_list(conditions)), as_list(by), list[str]()
+    known = dict.fromkeys(factor for each in series for item in each.run.items for factor in factors_of(item))
+    for factor in factors:
+        if factor not in known:
+            raise InputError(unknown("factor", factor, known))
+    check_prices(prices or {}, [each.first.model for each in series])
+    if conditions:
+        notes.append(f"Only the conditions {', '.join(as_list(conditions))} are reported.")
+    if common:
+        series = _cut(series, notes)
+    changes = {"rows": factors, "overall": True} if factors else {}
+    layouts = {each: each.run.manifest.table.model_copy(update=changes) for each in series}
+    return Report(layouts, [*notes, *_item_sets(series)], baseline, prices or {}, seed)
+
+
+def _cut(series: list[Series], notes: list[str]) -> list[Series]:
+    cut: dict[Series, Series] = {}
+    for split in by_split(series):
+        for alike in grouped(split, lambda each: each.suite).values():
+            cut |= zip(alike, on_common_questions(alike), strict=True)
+    notes += (
+        f"{whole.name} ({whole.run.path}) is cut from {len(whole.questions)} to the {len(part.questions)} questions "
+        "that all answered."
+        for whole, part in cut.items()
+        if whole.questions != part.questions
+    )
+    return [cut[each] for each in series]
+
+
+def _item_sets(series: list[Series]) -> Iterator[str]:
+    sets = grouped(series, lambda each: each.item_set)
+    if len(sets) > 1:
+        yield (
+            f"These runs answered {len(sets)} different sets of items. Nothing is pooled or tested across sets. "
+            "--common cuts the runs of one split and suite down to the items that they share."
+        )
+        for name, (first, *others) in sets.items():
+            yield (
+                f"Set {name}: {first.run.manifest.split.name}, {first.suite}, {len(first.questions)} questions of "
+                f"{len(first.scenarios)} scenarios: {'; '.join(each.name for each in (first, *others))}."
+            )

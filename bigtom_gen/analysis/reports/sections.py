@@ -1,0 +1,173 @@
+"""A report's sections as sheets, which the text, Markdown, LaTeX and HTML forms share."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from bigtom_gen.analysis.baselines import baselines
+from bigtom_gen.analysis.differences import ALPHA, Difference
+from bigtom_gen.analysis.reports.comparisons import Comparison
+from bigtom_gen.analysis.reports.failures import Shown
+from bigtom_gen.analysis.reports.report import Report
+from bigtom_gen.analysis.reports.tables import JOINT, Cells, Row, Table, headline
+from bigtom_gen.analysis.scores import grouped
+from bigtom_gen.analysis.sheets import Sheet, percent, points
+from bigtom_gen.errors import InputError, unknown
+from bigtom_gen.models.calls import LETTERS
+
+SCORES = (
+    "Percent right, with 95% intervals over n scenarios. Joint: every item of a group is right. Unparsed, "
+    "truncated and refused replies count as wrong."
+)
+DIFFERENCES = (
+    "Differences in points, paired and resampled by scenario, with 95% intervals that are not corrected. * marks p < "
+    f"{ALPHA} after Holm's correction, which is over the {{}} overall tests, and apart over the {{}} tests of cells."
+)
+DISTANCES = (
+    "Points above the figures of Gandhi et al. (2023), with the initial belief stated. Those were measured on the "
+    "authors' items and prompts, 0-shot, so these are rough and unpaired. Mean is of the gaps without their signs."
+)
+USAGE = "Tokens are as each model reported them, a grader's aside. Costs are without discounts for batches or caches."
+
+
+def build_sections(report: Report, names: Sequence[str] = ()) -> dict[str, list[Sheet]]:
+    """What the report says of its runs always comes first, whichever sections are chosen."""
+    for name in names:
+        if name.lower() not in SECTIONS:
+            raise InputError(unknown("section", name, SECTIONS))
+    chosen = [name.lower() for name in names] or [name for name in SECTIONS if name != "failures"]
+    notes = report.notes if "scores" in chosen else report.warnings
+    built = {"notes": [Sheet(notes=notes)] if notes else []}
+    built |= {name: list(SECTIONS[name](report)) for name in chosen}
+    return {name: found for name, found in built.items() if found}
+
+
+def _where(report: Report, record: Any) -> str:
+    several = len({table.item_set for table in report.tables}) > 1
+    return f"{record.split}, {record.suite}" + (f", set {record.item_set}" if several else "")
+
+
+def _grid(rows: Sequence[Cells[Any]], columns: Sequence[str], show: Callable[[Any], str]) -> list[list[str]]:
+    def cells(figures: Mapping[str, Any]) -> list[str]:
+        return [show(figures[column]) if column in figures else "" for column in columns]
+
+    grid = [["", *columns, "n"]]
+    for inference, own in grouped(rows, lambda row: row.inference).items():
+        title = inference.replace("_", " ")
+        grid += [[title]] if any(row.label for row in own) else []
+        for row in own:
+            counts = sorted({cell.scenarios for cell in row.cells.values()} or {0})
+            count = "–".join(map(str, dict.fromkeys([counts[0], counts[-1]])))
+            grid.append([f"  {row.label}" if row.label else title, *cells(row.cells), count])
+            grid += [["    humans*", *cells(row.humans)]] if isinstance(row, Row) and row.humans else []
+    return grid if columns else []
+
+
+def _scores(report: Report) -> Iterator[Sheet]:
+    for table in report.tables:
+        settings = [f"{name}={value}" for name, value in table.settings.items()]
+        grader = [f"{table.graded} replies settled by {table.grader}"] if table.grader else []
+        notes = [
+            f"Split {table.split}, suite {table.suite}, run {table.run}",
+            f"Accuracy {percent(table.accuracy) or '-'}; over answered items {percent(table.accuracy_answered) or '-'}",
+            ", ".join(f"{count} {status}" for status, count in table.statuses.items()),
+            *(f"! {flag}" for flag in table.flags),
+        ]
+        title = ", ".join([table.model, table.method, f"scored by {table.scoring}", *settings, *grader])
+        yield Sheet(title, notes, _grid(table.rows, table.columns, percent))
+    with_humans = any(row.humans for table in report.tables for row in table.rows)
+    yield Sheet(notes=[SCORES, *([f"* {baselines().note}"] if with_humans else [])])
+
+
+def _overview(report: Report) -> Iterator[Sheet]:
+    def line(table: Table, rows: list[Row]) -> list[str]:
+        own = {row.title: row.cells.get(JOINT) for row in table.rows}
+        lost = sum(count for status, count in table.statuses.items() if status != "answered")
+        accuracies = [percent(table.accuracy), percent(table.accuracy_answered), str(lost)]
+        return [table.name, *(percent(own.get(row.title)) for row in rows), *accuracies]
+
+    for found in grouped(zip(report.tables, report.layouts.values(), strict=True), lambda p: p[0].item_set).values():
+        tables, layout = [table for table, _ in found], found[0][1]
+        if len(tables) > 1:
+            rows = [row for row in headline(tables[0].rows, layout) if JOINT in row.cells]
+            labels, inferences = {row.label for row in rows}, {row.inference for row in rows}
+            names = [r.inference if len(labels) == 1 else r.label if len(inferences) == 1 else r.title for r in rows]
+            grid = [["", *(name.replace("_", " ") for name in names), "all items", "answered items", "unanswered"]]
+            grid += [line(table, rows) for table in tables]
+            notes = [f"Joint accuracy{f', {min(labels)}' if len(labels) == 1 and any(labels) else ''}; then accuracy."]
+            if any(row.humans for row in rows):
+                grid.append(["humans*", *(percent(row.humans.get(JOINT)) for row in rows)])
+                notes.append(f"* {baselines().note}")
+            yield Sheet(f"Overview: {_where(report, tables[0])}", notes if rows else [], grid)
+
+
+def _gap(gap: Difference) -> str:
+    return points(gap.difference, gap.low, gap.high) + ("*" if gap.p_holm < ALPHA else " ")
+
+
+def _differences(report: Report, comparisons: list[Comparison]) -> Iterator[Sheet]:
+    for each in comparisons:
+        title = f"{each.within + ': ' if each.within else ''}{each.first} minus {each.second}"
+        tests = f"p = {each.overall.p:.2g}, corrected {each.overall.p_holm:.2g}"
+        notes = [f"On {_where(report, each)}. Overall {_gap(each.overall).strip()}, {tests}"]
+        yield Sheet(title, notes, _grid(each.rows, each.columns, _gap))
+    if comparisons:
+        cells = sum(len(row.cells) for each in comparisons for row in each.rows)
+        yield Sheet(notes=[DIFFERENCES.format(len(comparisons), cells)])
+
+
+def _position(report: Report) -> Iterator[Sheet]:
+    for tables in grouped(report.tables, lambda table: table.item_set).values():
+        grid = [["", "picked A", "key was A", "same option in both orders"]]
+        for table in tables:
+            key = "" if table.position.key_first is None else f"{100 * table.position.key_first:.1f}"
+            grid.append([table.name, percent(table.position.picked_first), key, percent(table.position.consistent)])
+        grid = grid if any(row[-1] for row in grid[1:]) else [row[:-1] for row in grid]
+        yield Sheet(f"Position bias: {_where(report, tables[0])}", ["Percent of answered items."], grid)
+
+
+def _distances(report: Report) -> Iterator[Sheet]:
+    for distances in grouped(report.distances, lambda each: (each.item_set, each.series)).values():
+        grid = [["", *(each.reference for each in distances)]]
+        for rows in zip(*(each.rows for each in distances), strict=True):
+            grid.append([rows[0].inference.replace("_", " ")])
+            grid += [
+                [f"  {name}", *(points(*vars(row.cells[name]).values()) for row in rows)] for name in rows[0].cells
+            ]
+        grid.append(["mean", *(f"{100 * each.mean_absolute:.1f}" for each in distances)])
+        yield Sheet(f"{distances[0].series} minus the published figures", [f"On {_where(report, distances[0])}"], grid)
+    yield from [Sheet(notes=[DISTANCES])] if report.distances else []
+
+
+def _usage(report: Report) -> Iterator[Sheet]:
+    for found in grouped(report.usage, lambda each: each.item_set).values():
+        grid = [["", "calls", "input tokens", "output tokens", "cost"]]
+        for each in found:
+            counts = ("unknown" if n is None else f"{n:,}" for n in (each.calls, each.input_tokens, each.output_tokens))
+            grid.append([each.series, *counts, "unknown" if each.cost is None else f"${each.cost:,.4f} ({each.price})"])
+        yield Sheet(f"Tokens and cost: {_where(report, found[0])}", [USAGE], grid)
+
+
+def _failures(report: Report) -> Iterator[Sheet]:
+    def lines(heading: str, item: Shown) -> Iterator[str]:
+        story = (f"[[{text}]]" if index in item.marked else text for index, text in enumerate(item.sentences))
+        yield f"{heading} ({item.condition}): {' '.join(story)}"
+        yield f"Key: {LETTERS[item.key]}) {item.options[item.key]}"
+        chosen = item.status if item.choice is None else f"{LETTERS[item.choice]}) {item.options[item.choice]}"
+        yield f"Answer: {chosen}"
+        yield from (f"{name}: {text}" for name, text in [("Reasoning", item.reasoning), ("Reply", item.reply)] if text)
+
+    for each in report.failures():
+        matched = lines("Matched item", each.matched) if each.matched else ()
+        yield Sheet(f"{each.series} failed {each.item_id}", [*lines("Item", each.failed), *matched])
+
+
+SECTIONS: dict[str, Callable[[Report], Iterator[Sheet]]] = {
+    "scores": _scores,
+    "overview": _overview,
+    "comparisons": lambda report: _differences(report, report.comparisons),
+    "effects": lambda report: _differences(report, report.effects),
+    "position": _position,
+    "distances": _distances,
+    "usage": _usage,
+    "failures": _failures,
+}

@@ -1,0 +1,167 @@
+"""The scores of one series, in the rows and columns of its suite's layout."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any, Generic, TypeVar
+
+from bigtom_gen.analysis import scores
+from bigtom_gen.analysis.baselines import Figure, human_figures
+from bigtom_gen.analysis.intervals import Estimate, estimate
+from bigtom_gen.analysis.scores import Answer, Outcomes, grouped
+from bigtom_gen.analysis.series import Series
+from bigtom_gen.records import Item
+from bigtom_gen.suites import Layout
+
+T = TypeVar("T")
+ALL, JOINT = "all", "joint"
+ONE_LETTER_SHARE = 0.9
+ONE_LETTER_MIN_ANSWERS = 20
+
+
+@dataclass(frozen=True)
+class Cells(Generic[T]):
+    """One inference at one level of each row factor, with something for each column."""
+
+    inference: str
+    factors: dict[str, str]
+    label: str
+    cells: dict[str, T]
+
+    @property
+    def title(self) -> str:
+        return ", ".join(filter(None, (self.inference.replace("_", " "), self.label)))
+
+
+@dataclass(frozen=True)
+class Row(Cells[Estimate]):
+    humans: dict[str, Figure]
+    statuses: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Position:
+    """Over answered items: how often A was picked and was the key, and how often both orders got the same option."""
+
+    picked_first: Estimate | None
+    key_first: float | None
+    consistent: Estimate | None
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    run: str
+    split: str
+    suite: str
+    item_set: str
+    model: str
+    method: str
+    scoring: str
+    settings: dict[str, Any]
+    prompt: str | None
+    grader: str | None
+    complete: bool
+    accuracy: Estimate | None
+    accuracy_answered: Estimate | None
+    statuses: dict[str, int]
+    graded: int
+    letters: dict[str, int]
+    position: Position
+    roles: list[str]
+    flags: list[str]
+    columns: list[str]
+    rows: list[Row]
+
+
+def tabulate(series: Series, layout: Layout) -> Table:
+    answers = series.answers
+    rows = [_row(series.suite, part, own) for part, own in partition(answers, layout)]
+    statuses, letters = scores.statuses(answers), scores.letters(answers)
+    answered = [answer for answer in answers if answer.result.status == "answered"]
+    return Table(
+        name=series.name,
+        run=str(series.run.path),
+        split=series.run.manifest.split.name,
+        suite=series.suite,
+        item_set=series.item_set,
+        **series.first.model_dump(include={"model", "method", "scoring", "settings", "prompt", "grader"}),
+        complete=not statuses["error"],
+        accuracy=scores.accuracy(answers),
+        accuracy_answered=scores.accuracy(answered),
+        statuses=statuses,
+        graded=sum(answer.result.graded for answer in answers),
+        letters=letters,
+        position=_position(answered),
+        roles=series.roles,
+        flags=list(_flags(statuses, letters, series.roles)),
+        columns=columns(rows, layout),
+        rows=rows,
+    )
+
+
+def partition(answers: Iterable[Answer], layout: Layout) -> Iterator[tuple[Cells[Outcomes], list[Answer]]]:
+    """Yield each row's outcomes, and its answers."""
+
+    def column(answer: Answer) -> str:
+        level = answer.item.factors.get(layout.columns or "")
+        return layout.words(layout.columns, level) if layout.columns and level else ALL
+
+    for inference, of_inference in grouped(answers, lambda answer: answer.item.inference).items():
+        for pairs, of_row in grouped(of_inference, lambda answer: row_levels(answer.item, layout)).items():
+            cells = {name: scores.outcomes(of_cell) for name, of_cell in grouped(of_row, column).items()}
+            if layout.overall:
+                cells[ALL] = scores.outcomes(of_row)
+            cells[JOINT] = scores.joint_outcomes(of_row)
+            label = ", ".join(filter(None, (layout.words(*pair) for pair in pairs)))
+            yield Cells(inference, dict(pairs), label, cells), of_row
+
+
+def factors_of(item: Item) -> dict[str, str]:
+    return item.factors | {"condition": item.condition}
+
+
+def row_levels(item: Item, layout: Layout) -> tuple[tuple[str, str], ...]:
+    factors = factors_of(item)
+    return tuple((name, factors[name]) for name in layout.rows if name in factors)
+
+
+def columns(rows: Sequence[Cells[Any]], layout: Layout) -> list[str]:
+    found = dict.fromkeys(column for row in rows for column in row.cells if column not in (ALL, JOINT))
+    order = dict.fromkeys([*layout.labels.get(layout.columns or "", {}).values(), *found, ALL, JOINT])
+    return [column for column in order if any(column in row.cells for row in rows)]
+
+
+def headline(rows: Sequence[Row], layout: Layout) -> list[Row]:
+    """The rows that the suite puts first, or all if none of those was asked."""
+    return [row for row in rows if layout.headline.items() <= row.factors.items()] or list(rows)
+
+
+def _row(suite: str, part: Cells[Outcomes], answers: list[Answer]) -> Row:
+    cells = {name: cell for name, outcomes in part.cells.items() if (cell := estimate(outcomes.values()))}
+    humans = human_figures(suite, part.inference, part.factors)
+    return Row(part.inference, part.factors, part.label, cells, humans, scores.statuses(answers))
+
+
+def _position(answered: list[Answer]) -> Position:
+    def rate(outcomes: Iterable[tuple[Answer, bool]]) -> Estimate | None:
+        by_scenario = grouped(outcomes, lambda pair: pair[0].item.scenario_id).values()
+        return estimate([[float(outcome) for _, outcome in pairs] for pairs in by_scenario])
+
+    both = (asked for asked in grouped(answered, lambda a: (a.item.id, a.result.sample)).values() if len(asked) > 1)
+    return Position(
+        picked_first=rate((answer, answer.result.choice == answer.result.order[0]) for answer in answered),
+        key_first=fmean(item.answer == result.order[0] for item, result in answered) if answered else None,
+        consistent=rate((asked[0], len({answer.result.choice for answer in asked}) == 1) for asked in both),
+    )
+
+
+def _flags(statuses: Mapping[str, int], letters: Mapping[str, int], roles: list[str]) -> Iterator[str]:
+    if statuses["error"]:
+        yield f"INCOMPLETE: {statuses['error']} answers are missing and not scored. Repeat the commands in run.json."
+    total = sum(letters.values())
+    for letter, count in letters.items():
+        if total >= ONE_LETTER_MIN_ANSWERS and count >= ONE_LETTER_SHARE * total:
+            yield f"The model picked {letter} in {count} of {total} answers: its scores mostly reflect position."
+    if roles:
+        yield f"This model was the split's {' and '.join(roles)}, which may favour it."

@@ -1,0 +1,71 @@
+"""A report as CSV, with one figure a row."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from bigtom_gen.analysis.reports.report import Report
+from bigtom_gen.analysis.reports.tables import Cells, Table
+from bigtom_gen.text import is_formula
+
+Record = dict[str, Any]
+_SERIES = ("run", "split", "suite", "item_set", "model", "method", "scoring", "complete")
+_FIGURE = ("value", "low", "high", "scenarios", "p", "p_holm")
+
+
+def as_csv(report: Report) -> str:
+    records = list(_records(report))
+    factors = dict.fromkeys(name for record in records for name in record if name.startswith("factor_"))
+    columns = ["section", "series", *_SERIES, "settings", "versus", "inference", *factors, "measure", *_FIGURE]
+    text = io.StringIO()
+    # Text is quoted, so that a spreadsheet which splits at semicolons starts no new cell inside it.
+    writer = csv.DictWriter(text, columns, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    writer.writeheader()
+    for record in records:
+        writer.writerow({k: f"'{v}" if isinstance(v, str) and is_formula(v) else v for k, v in record.items()})
+    return text.getvalue().removesuffix("\n")
+
+
+def _records(report: Report) -> Iterator[Record]:
+    about = {(table.item_set, table.name): _about(table) for table in report.tables}
+    for table, usage in zip(report.tables, report.usage, strict=True):
+        yield from _of_table(table)
+        counts = {name: getattr(usage, name) for name in ("calls", "input_tokens", "output_tokens", "cost")}
+        yield from _figures(_about(table) | {"section": "usage"}, counts)
+    for section, comparisons in [("comparisons", report.comparisons), ("effects", report.effects)]:
+        for each in comparisons:
+            versus = f"{each.first} minus {each.second}" if each.within else each.second
+            base = about[each.item_set, each.within or each.first] | {"section": section, "versus": versus}
+            yield from (*_figures(base, {"accuracy": each.overall}), *_rows(base, each.rows))
+    for far in report.distances:
+        base = about[far.item_set, far.series] | {"section": "distances", "versus": far.reference}
+        yield from (*_figures(base, {"mean_absolute": far.mean_absolute}), *_rows(base, far.rows))
+
+
+def _about(table: Table) -> Record:
+    settings = json.dumps(table.settings, ensure_ascii=False)
+    return {"series": table.name, "settings": settings} | {name: getattr(table, name) for name in _SERIES}
+
+
+def _of_table(table: Table) -> Iterator[Record]:
+    base = _about(table) | {"section": "scores"}
+    yield from _figures(base, {"accuracy": table.accuracy, "accuracy_answered": table.accuracy_answered})
+    yield from _rows(base, table.rows)
+    yield from _figures(base | {"section": "statuses"}, table.statuses)
+    yield from _figures(base | {"section": "position"}, vars(table.position))
+
+
+def _rows(base: Record, rows: Sequence[Cells[Any]]) -> Iterator[Record]:
+    for row in rows:
+        factors = {f"factor_{name}": level for name, level in row.factors.items()}
+        yield from _figures(base | {"inference": row.inference} | factors, row.cells)
+
+
+def _figures(base: Record, figures: dict[str, Any]) -> Iterator[Record]:
+    """A figure is a number, or a record whose fields come in the order of `_FIGURE`."""
+    for measure, figure in figures.items():
+        if figure is not None:
+            values = [figure] if isinstance(figure, int | float) else vars(figure).values()
+            yield base | {"measure": measure} | dict(zip(_FIGURE, values, strict=False))

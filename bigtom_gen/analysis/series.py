@@ -1,0 +1,117 @@
+"""A series: one model's answers under one method and settings, in one run. Nothing is pooled across series."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from bigtom_gen.analysis.scores import Answer, grouped, scored
+from bigtom_gen.errors import InputError
+from bigtom_gen.evaluation.runs import Result, Run, load_run
+from bigtom_gen.evaluation.selection import matching
+from bigtom_gen.files import StrPath, as_list
+from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.seeds import digest
+
+Runs = StrPath | Run | Sequence[StrPath | Run]
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    run: Run
+    answers: list[Answer]
+    name: str = ""
+
+    @property
+    def first(self) -> Result:
+        return self.answers[0].result
+
+    @property
+    def suite(self) -> str:
+        return self.run.manifest.suite
+
+    @cached_property
+    def questions(self) -> frozenset[tuple[str, tuple[int, ...]]]:
+        return frozenset(answer.question for answer in scored(self.answers))
+
+    @cached_property
+    def scenarios(self) -> frozenset[str]:
+        return frozenset(answer.item.scenario_id for answer in self.answers)
+
+    @cached_property
+    def item_set(self) -> str:
+        """A hash of the questions that were scored. Only series that share it are compared."""
+        return digest(self.suite, sorted(self.questions))[:8]
+
+    @property
+    def spec(self) -> ModelSpec | None:
+        used = self.run.manifest.models.get(self.first.model)
+        return ModelSpec.parse(used.spec).labelled(self.first.model) if used else None
+
+    @property
+    def roles(self) -> list[str]:
+        """The parts that this model had in making the split."""
+        roles, spec = self.run.manifest.split.roles, self.spec
+        return [name for name, role in roles.items() if spec and spec.is_same(role.label, role.spec)]
+
+
+def load_series(runs: Runs, conditions: Sequence[str] = ()) -> list[Series]:
+    loaded = list({run.path.resolve(): run for run in map(load_run, as_list(runs))}.values())
+    if not loaded:
+        raise InputError("no run is given.")
+    wanted = {item.id for item in matching([item for run in loaded for item in run.items], conditions)}
+    found = []
+    for run in loaded:
+        if not run.results:
+            raise InputError(f"{run.path} has no results yet. Run its `bigtom eval` command again.")
+        places = {item.id: (index, item) for index, item in enumerate(run.items) if item.id in wanted}
+        for results in grouped(run.results, lambda result: result.series).values():
+            if kept := sorted((r for r in results if r.item_id in places), key=lambda r: places[r.item_id][0]):
+                found.append(Series(run, [Answer(places[result.item_id][1], result) for result in kept]))
+    return list(_named(found))
+
+
+def by_split(series: Sequence[Series]) -> list[list[Series]]:
+    """Gather the series that share scenarios. Ids hold a hash of their content, so folders' names do not matter."""
+    splits: list[list[Series]] = []
+    for each in series:
+        shared = [split for split in splits if any(each.scenarios & other.scenarios for other in split)]
+        splits = [*(split for split in splits if split not in shared), [*(s for split in shared for s in split), each]]
+    ordered = (sorted(split, key=series.index) for split in splits)
+    return sorted(ordered, key=lambda split: series.index(split[0]))
+
+
+def on_common_questions(series: Sequence[Series]) -> list[Series]:
+    """Cut series of one split and suite down to what all of them answered. Failed calls stay, and stay flagged."""
+    common = frozenset.intersection(*(each.questions for each in series))
+    if not common:
+        runs = ", ".join(dict.fromkeys(str(each.run.path) for each in series))
+        raise InputError(f"{runs}: no item was answered by every model. Ask all the same conditions, with one --seed.")
+    return [
+        replace(each, answers=[a for a in each.answers if a.question in common or a.result.status == "error"])
+        for each in series
+    ]
+
+
+def _named(series: list[Series]) -> Iterator[Series]:
+    """Name each by its model, and by whatever else it takes to tell it from the others of its split and suite."""
+    several_methods = len({each.first.method for each in series}) > 1
+    for each in series:
+        rivals = [
+            _traits(other)
+            for other in series
+            if (other.first.model, other.first.method, other.suite) == (each.first.model, each.first.method, each.suite)
+            and other is not each
+            and other.scenarios & each.scenarios
+        ]
+        name = [each.first.model, *([each.first.method] if several_methods else [])]
+        for index, trait in enumerate(_traits(each)):
+            if any(rival[index] != trait for rival in rivals):
+                name.append(trait)
+                rivals = [rival for rival in rivals if rival[index] == trait]
+        yield replace(each, name=", ".join(name))
+
+
+def _traits(series: Series) -> tuple[str, ...]:
+    first = series.first
+    settings = " ".join(f"{name}={value}" for name, value in first.settings.items()) or "default settings"
+    return first.scoring, settings, f"grader {first.grader or 'none'}", f"prompt {first.prompt}", str(series.run.path)

@@ -1,0 +1,171 @@
+"""The commands that make runs and report on them."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import bigtom_gen as api
+from bigtom_gen.cli import options
+from bigtom_gen.errors import InputError
+
+log = logging.getLogger(__name__)
+_FORMS = "Other forms (- is standard output)"
+_NEW = "Starting from generators"
+
+
+def evaluate(
+    split: options.Split,
+    model: Annotated[list[str], Option(help=f"{options.MODEL_HELP} Repeatable.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="RUN", help="The run's folder.")],
+    suite: options.Suite = "paper",
+    method: options.Methods = None,
+    condition: options.Conditions = None,
+    limit: Annotated[int | None, Option(metavar="SCENARIOS", help="Only the first so many scenarios.")] = None,
+    per_scenario: Annotated[int | None, Option(help="Only so many items of each scenario, drawn evenly.")] = None,
+    both_orders: Annotated[bool, Option("--both-orders", help="Ask each item both ways round.")] = False,
+    samples: Annotated[int, Option(help="How often each item is asked.")] = 1,
+    scoring: Annotated[str | None, Option(help="text, or logprob (the default for hf/ without -cot).")] = None,
+    grader: Annotated[str | None, Option(help="A model that settles replies which could not be read.")] = None,
+    seed: options.Seed = 0,
+    template: options.OtherTemplate = None,
+    as_json: options.Json = False,
+    max_tokens: options.MaxTokens = None,
+    temperature: options.Temperature = None,
+    reasoning_effort: options.Effort = None,
+    device: options.Device = None,
+    dtype: options.Dtype = None,
+    concurrency: options.Concurrency = None,
+) -> None:
+    """Put a split's items to models, and print their scores beside humans'.
+
+    Example: `bigtom eval builtin --model openai/NAME -o runs/first --method 0shot-cot`
+    """
+    run = api.evaluate(
+        split,
+        model,
+        output,
+        suite=suite,
+        methods=method or "0shot",
+        conditions=condition or (),
+        limit=limit,
+        per_scenario=per_scenario,
+        both_orders=both_orders,
+        samples=samples,
+        scoring=scoring,
+        grader=grader,
+        settings=api.Settings(max_tokens, temperature, reasoning_effort, device, dtype),
+        concurrency=concurrency,
+        seed=seed,
+        template=template,
+    )
+    scored = api.report(run)
+    print(scored.to_json() if as_json else scored.to_text(["scores", "overview"]))
+
+
+def report(
+    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Folders written by `bigtom eval`.")],
+    by: Annotated[list[str] | None, Option(metavar="FACTOR", help="A factor, or `condition`. Repeatable.")] = None,
+    condition: options.Conditions = None,
+    baseline: Annotated[str | None, Option(help="Compare only with this model or method.")] = None,
+    common: Annotated[bool, Option("--common", help="Keep only the items that all runs of a split share.")] = False,
+    price: options.Prices = None,
+    section: Annotated[
+        list[str] | None,
+        Option(help="scores, overview, comparisons, effects, position, distances, usage or failures. Repeatable."),
+    ] = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+    html: Annotated[Path | None, Option(metavar="FILE", help="One page, with plots.", rich_help_panel=_FORMS)] = None,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="One figure a row.", rich_help_panel=_FORMS)] = None,
+    markdown: Annotated[Path | None, Option(metavar="FILE", help="The tables.", rich_help_panel=_FORMS)] = None,
+    latex: Annotated[Path | None, Option(metavar="FILE", help="The tables.", rich_help_panel=_FORMS)] = None,
+    plots: Annotated[Path | None, Option(metavar="DIR", help="A file for each plot.", rich_help_panel=_FORMS)] = None,
+    plot_format: Annotated[
+        list[str] | None, Option(help="pdf (default), svg or png. Repeatable.", rich_help_panel=_FORMS)
+    ] = None,
+) -> None:
+    """Print runs' scores and comparisons, or write them as a page, tables or plots.
+
+    Example: `bigtom report runs/first runs/second --html report.html --plots figures`
+    """
+    from bigtom_gen.models.prices import parse_prices
+
+    if plot_format and not plots:
+        raise InputError("--plot-format goes with --plots DIR.")
+    prices, sections = parse_prices(price or ()), section or ()
+    scored = api.report(
+        runs, by=by or (), conditions=condition or (), baseline=baseline, common=common, prices=prices, seed=seed
+    )
+    forms = [
+        (html, scored.to_html),
+        (csv, scored.to_csv),
+        (markdown, lambda: scored.to_markdown(sections)),
+        (latex, lambda: scored.to_latex(sections)),
+    ]
+    wanted = [(path, form) for path, form in forms if path]
+    if len({path for path, _ in wanted} | {options.STDOUT if as_json else None}) <= len(wanted):
+        raise InputError("two forms would go to the same place. Give each its own file.")
+    for path, form in wanted:
+        options.write_output(path, [form()])
+    if plots:
+        log.info("%s: %d plots.", plots, len(scored.save_plots(plots, plot_format or "pdf")))
+    if as_json:
+        print(scored.to_json())
+    elif wanted or plots:
+        for warning in scored.warnings:
+            log.warning("%s", warning)
+    else:
+        print(scored.to_text(sections))
+
+
+def circularity(
+    runs: Annotated[list[Path] | None, Argument(metavar="RUN...", help="Runs on several generators' splits.")] = None,
+    method: options.Methods = None,
+    condition: options.Conditions = None,
+    as_json: options.Json = False,
+    generator: Annotated[
+        list[str] | None, Option(help=f"{options.MODEL_HELP} Repeatable.", rich_help_panel=_NEW)
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="DIR", help="For the splits and runs.", rich_help_panel=_NEW)
+    ] = None,
+    model: Annotated[list[str] | None, Option(help="A further model to evaluate.", rich_help_panel=_NEW)] = None,
+    verifier: Annotated[str | None, Option(help="Default: each generator itself.", rich_help_panel=_NEW)] = None,
+    n: Annotated[int, Option("-n", help="Scenarios in each split.", rich_help_panel=_NEW)] = 200,
+    suite: Annotated[str, Option(help="A bundled suite's name, or a path.", rich_help_panel=_NEW)] = "paper",
+    template: Annotated[str, Option(help="A bundled template's name, or a path.", rich_help_panel=_NEW)] = "tom",
+    seed: options.Seed = 0,
+    max_tokens: options.MaxTokens = None,
+    temperature: options.Temperature = None,
+    reasoning_effort: options.Effort = None,
+    device: options.Device = None,
+    dtype: options.Dtype = None,
+    concurrency: options.Concurrency = None,
+) -> None:
+    """Ask whether models do better on the splits that they generated.
+
+    Example: `bigtom circularity --generator openai/NAME --generator anthropic/NAME -o circle`
+    """
+    if runs and not (generator or output or model or verifier):
+        checked = api.circularity(runs, methods=method or (), conditions=condition or ())
+    elif generator and output and not runs:
+        made = api.cross_evaluate(
+            generator,
+            output,
+            models=model or (),
+            verifier=verifier,
+            template=template,
+            suite=suite,
+            methods=method or "0shot",
+            conditions=condition or (),
+            n=n,
+            seed=seed,
+            settings=api.Settings(max_tokens, temperature, reasoning_effort, device, dtype),
+            concurrency=concurrency,
+        )
+        checked = api.circularity(made, methods=method or "0shot", conditions=condition or ())
+    else:
+        raise InputError("give either runs, or --generator for each of two or more models and -o DIR.")
+    print(checked.to_json() if as_json else checked)

@@ -1,0 +1,144 @@
+"""The commands that make, examine and convert splits."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import bigtom_gen as api
+from bigtom_gen.cli import options
+
+log = logging.getLogger(__name__)
+
+
+def generate(
+    split: options.NewSplit,
+    model: Annotated[str, Option(help=f"The generator: {options.MODEL_HELP}")],
+    verifier: Annotated[str | None, Option(help="The model that checks drafts. Default: the generator.")] = None,
+    reviser: Annotated[str | None, Option(help="The model that mends drafts. Default: the generator.")] = None,
+    template: Annotated[str, Option(help="A bundled template's name, or the path of a YAML file.")] = "tom",
+    suite: Annotated[list[str] | None, Option(help="Fill only the slots of this suite. Repeatable.")] = None,
+    n: Annotated[int, Option("-n", help="Accepted scenarios wanted. A larger number extends the split.")] = 200,
+    seed: options.Seed = 0,
+    topic: Annotated[list[str] | None, Option(help="A topic to write about. Repeatable.")] = None,
+    topics: Annotated[Path | None, Option(help="A text file with one topic a line.")] = None,
+    staged: Annotated[bool, Option("--staged", help="Write a few slots at a time, for weaker models.")] = False,
+    rounds: Annotated[int, Option(help="Revisions that a draft may have.")] = 2,
+    blind_items: Annotated[int, Option(help="Items of each draft that the verifier solves blind, 0 to 8.")] = 8,
+    max_attempts: Annotated[int | None, Option(help="Cap on drafts. Default: three times -n.")] = None,
+    max_tokens: options.MaxTokens = None,
+    temperature: options.Temperature = None,
+    reasoning_effort: options.Effort = None,
+    device: options.Device = None,
+    dtype: options.Dtype = None,
+    concurrency: options.Concurrency = None,
+) -> None:
+    """Write, verify and revise new scenarios.
+
+    Example: `bigtom generate my-split --model openai/NAME --verifier anthropic/NAME -n 200`
+    """
+    from bigtom_gen.generation.steering import read_topics
+
+    api.generate(
+        split,
+        model,
+        verifier=verifier,
+        reviser=reviser,
+        template=template,
+        suites=suite or (),
+        n=n,
+        seed=seed,
+        topics=[*(topic or ()), *(read_topics(topics) if topics else ())],
+        staged=staged,
+        rounds=rounds,
+        blind_items=blind_items,
+        max_attempts=max_attempts,
+        settings=api.Settings(max_tokens, temperature, reasoning_effort, device, dtype),
+        concurrency=concurrency,
+    )
+
+
+def audit(
+    split: options.Split,
+    suite: options.Suite = "paper",
+    condition: options.Conditions = None,
+    against: Annotated[str | None, Option(metavar="SPLIT", help="Another split to look for overlap with.")] = None,
+    annotator: Annotated[str | None, Option(help="A model that labels what each scenario is about.")] = None,
+    encoder: Annotated[bool, Option(help="Try a sentence encoder too, if the `local` extra is installed.")] = True,
+    seed: options.Seed = 0,
+    template: options.OtherTemplate = None,
+    as_json: options.Json = False,
+) -> None:
+    """Say how far surface cues solve a split's items, and how varied its scenarios are.
+
+    Example: `bigtom audit builtin --suite robust`
+    """
+    audited = api.audit(
+        split,
+        suite,
+        conditions=condition or (),
+        against=against,
+        annotator=annotator,
+        encoder=encoder,
+        seed=seed,
+        template=template,
+    )
+    print(audited.to_json() if as_json else audited)
+
+
+def expand(
+    split: options.Split,
+    suite: options.Suite = "paper",
+    seed: options.Seed = 0,
+    template: options.OtherTemplate = None,
+    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Default: standard output.")] = None,
+) -> None:
+    """Write a split's items as JSON Lines.
+
+    Example: `bigtom expand builtin -o items.jsonl`
+    """
+    items = api.expand(split, suite, seed=seed, template=template)
+    options.write_output(output or options.STDOUT, (item.to_json() for item in items))
+
+
+def export(
+    split: options.Split,
+    folder: Annotated[Path, Argument(metavar="DIR", help="The folder to write. An earlier export there is replaced.")],
+    to: Annotated[str, Option(help="hf, bigtom-csv, inspect or lm-eval.")],
+    suite: Annotated[list[str] | None, Option(help="Repeatable. Default: all that fit; bigtom-csv: paper.")] = None,
+    method: Annotated[str | None, Option(help="For inspect and lm-eval: the prompting method. Default: 0shot.")] = None,
+    train_share: Annotated[float, Option(help="For hf: the share of scenarios set apart for training, as 0.8.")] = 0,
+    push: Annotated[str | None, Option(metavar="REPO", help="For hf: upload to this dataset on the Hub.")] = None,
+    public: Annotated[bool, Option("--public", help="Let the pushed dataset be public.")] = False,
+    seed: options.Seed = 0,
+    template: options.OtherTemplate = None,
+) -> None:
+    """Write a split for Hugging Face, Inspect, lm-eval, or code that reads BigToM's files.
+
+    Example: `bigtom export my-split my-dataset --to hf --push me/my-dataset`
+    """
+    api.export_split(
+        split,
+        folder,
+        to,
+        suites=suite or (),
+        method=method,
+        train_share=train_share,
+        push=push,
+        public=public,
+        seed=seed,
+        template=template,
+    )
+
+
+def import_split(
+    file: Annotated[Path, Argument(metavar="FILE", help="A file like bigtom.csv, or the folder of an export to hf.")],
+    split: options.NewSplit,
+    generator: Annotated[str | None, Option(metavar="NAME", help="The model that wrote the scenarios.")] = None,
+) -> None:
+    """Make a split from the BigToM authors' file, or from an export.
+
+    Example: `bigtom import bigtom.csv authors --generator gpt-4`
+    """
+    log.info("%s: %d scenarios imported.", split, len(api.import_split(file, split, generator=generator).scenarios))

@@ -1,0 +1,1 @@
+"""Writing a split in the forms that other tools read."""

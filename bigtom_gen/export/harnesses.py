@@ -1,0 +1,50 @@
+"""The folders that Inspect and lm-eval run. Their Python files only hand over to this package."""
+
+from bigtom_gen.documents import dump_yaml
+from bigtom_gen.errors import InputError
+from bigtom_gen.export.contents import Contents, Files, json_lines_of
+from bigtom_gen.export.tasks import Record, task_records
+from bigtom_gen.prompts import render
+from bigtom_gen.text import slug
+
+# lm-eval's default of 256 would cut reasoning off, and it cannot tell a reply that was cut off from a finished one.
+LM_EVAL_MAX_TOKENS = 2048
+
+
+def inspect_files(contents: Contents) -> Files:
+    tasks = _tasks(contents)
+    return _items(tasks) | {"bigtom.py": f"{render('inspect', tasks=tasks)}\n".encode()}
+
+
+def lm_eval_files(contents: Contents) -> Files:
+    tasks, files = _tasks(contents), {"bigtom_hooks.py": f"{render('hooks')}\n".encode()}
+    for name, records in tasks.items():
+        *shots, _ = records[0]["messages"]
+        grouped_rows = {record["row"] for record in records if record["group_size"] > 1}
+        metrics = {"accuracy": "accuracy"} | ({"joint": "joint"} if grouped_rows else {})
+        for row in dict.fromkeys(record["row"] for record in records):
+            metrics |= {f"{row}_accuracy": "accuracy"} | ({f"{row}_joint": "joint"} if row in grouped_rows else {})
+        settings = {
+            "generation_kwargs": {"until": [], "do_sample": False, "max_gen_toks": LM_EVAL_MAX_TOKENS},
+            "num_fewshot": len(shots) // 2,
+            "metadata": {"version": contents.method.version},
+        }
+        if shots:
+            sample = {"prompt": shots[0]["content"], "target": shots[1]["content"]}
+            settings["fewshot_config"] = {"sampler": "first_n", "samples": [sample]}
+        files[f"{name}.yaml"] = f"{render('lm_eval', name=name, metrics=metrics)}\n{dump_yaml(settings)}".encode()
+    return _items(tasks) | files
+
+
+def _tasks(contents: Contents) -> dict[str, list[Record]]:
+    tasks = {
+        f"bigtom_{slug(suite.name).replace('-', '_')}": task_records(suite, items, contents.method)
+        for suite, items in contents.suites
+    }
+    if len(tasks) < len(contents.suites):
+        raise InputError("two suites' names differ only in punctuation or case. Export each to a folder of its own.")
+    return tasks
+
+
+def _items(tasks: dict[str, list[Record]]) -> Files:
+    return {f"{name}.jsonl": json_lines_of(records) for name, records in tasks.items()}

@@ -1,0 +1,82 @@
+"""The Inspect task. Inspect imports this module through an entry point whenever it starts, so it loads little."""
+
+from collections import Counter
+from math import isnan
+from pathlib import Path
+from typing import Any
+
+from inspect_ai import Task, task
+from inspect_ai.dataset import Sample
+from inspect_ai.model import ChatMessageAssistant, ChatMessageUser
+from inspect_ai.scorer import CORRECT, INCORRECT, Metric, SampleScore, Score, Scorer, Target, metric, scorer
+from inspect_ai.solver import TaskState, generate
+
+from bigtom_gen.evaluation.replies import read_choice
+from bigtom_gen.files import json_lines
+from bigtom_gen.models.calls import LETTERS
+
+_TURNS: dict[str, Any] = {"user": ChatMessageUser, "assistant": ChatMessageAssistant}
+_STATUSES = {"max_tokens": "truncated", "model_length": "truncated", "content_filter": "refused"}
+
+
+@task
+def bigtom(split: str = "builtin", suite: str = "paper", method: str = "0shot", seed: int = 0) -> Task:
+    """A split's items under a suite, asked and scored as `bigtom eval` does."""
+    from bigtom_gen.evaluation.methods import find_method
+    from bigtom_gen.export.tasks import task_records
+    from bigtom_gen.splits.store import load_split
+    from bigtom_gen.suites import load_suite
+
+    loaded = load_split(split)
+    chosen = load_suite(suite, loaded.template())
+    return _task(task_records(chosen, chosen.expand(loaded.scenarios, seed), find_method(method)))
+
+
+def exported_task(path: Path) -> Task:
+    """Exported files call this."""
+    return _task([record for _, record in json_lines(path)])
+
+
+def _task(records: list[dict[str, Any]]) -> Task:
+    samples = [
+        Sample(
+            id=record["id"],
+            input=[_TURNS[turn["role"]](content=turn["content"]) for turn in record["messages"]],
+            target=LETTERS[record["answer"]],
+            metadata={name: value for name, value in record.items() if name != "messages"},
+        )
+        for record in records
+    ]
+    return Task(dataset=samples, solver=generate(), scorer=reply())
+
+
+@metric(scores="unreduced")
+def table() -> Metric:
+    """Accuracy and joint accuracy, over all items and in each row of the report's table. Epochs count apart."""
+    from bigtom_gen.export.tasks import Mark, accuracy, joint
+
+    def measure(scores: list[SampleScore]) -> dict[str, float]:
+        rows: dict[str, list[Mark]] = {"": []}
+        epochs: Counter[object] = Counter()
+        for each in scores:
+            epochs[each.sample_id] += 1
+            record = each.sample_metadata or {}
+            mark = Mark.of(record | {"group": (record["group"], epochs[each.sample_id])}, each.score.value == CORRECT)
+            for row in ("", f"{record['row']}_"):
+                rows.setdefault(row, []).append(mark)
+        found = {f"{row}{how.__name__}": how(marks) for row, marks in rows.items() for how in (accuracy, joint)}
+        return {name: value for name, value in found.items() if not isnan(value)}
+
+    return measure
+
+
+@scorer(metrics=[table()])
+def reply() -> Scorer:
+    async def score(state: TaskState, target: Target) -> Score:
+        status = _STATUSES.get(state.output.stop_reason) if state.output.choices else "unparsed"
+        choice = None if status else read_choice(state.output.completion, state.metadata["options"])
+        letter = None if choice is None else LETTERS[choice]
+        status = status or ("answered" if letter else "unparsed")
+        return Score(value=CORRECT if letter == target.text else INCORRECT, answer=letter, metadata={"status": status})
+
+    return score

@@ -1,0 +1,55 @@
+"""Tasks for other harnesses: each item with the prompt that `bigtom eval` sends, and the measures that it reports."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from bigtom_gen.analysis.reports.tables import row_levels
+from bigtom_gen.analysis.scores import grouped
+from bigtom_gen.evaluation.methods import Method
+from bigtom_gen.records import Item
+from bigtom_gen.suites import Suite
+from bigtom_gen.text import slug
+
+Record = dict[str, Any]
+
+
+class Mark(NamedTuple):
+    """One answer, with what it takes to score it among the others."""
+
+    scenario: str
+    group: str
+    group_size: int
+    correct: bool
+
+    @classmethod
+    def of(cls, record: Mapping[str, Any], correct: bool) -> "Mark":
+        return cls(record["scenario_id"], record["group"], record["group_size"], correct)
+
+
+def task_records(suite: Suite, items: Iterable[Item], method: Method) -> list[Record]:
+    """`row` names the row of the report's table that an item counts in."""
+    records = []
+    for item in items:
+        labels = (suite.layout.words(*pair) for pair in row_levels(item, suite.layout))
+        row = slug(" ".join([item.inference, *labels])).replace("-", "_")
+        messages = method.messages(item.story, item.question, item.options)
+        records.append(vars(item) | {"options": list(item.options), "row": row, "messages": messages})
+    return records
+
+
+def accuracy(marks: Sequence[Mark]) -> float:
+    """The mean of the scenarios' rates, as in a report."""
+    return _by_scenario((mark.scenario, mark.correct) for mark in marks)
+
+
+def joint(marks: Sequence[Mark]) -> float:
+    """Over the groups that were asked whole."""
+    groups = grouped(marks, lambda mark: mark.group).values()
+    whole = (group for group in groups if 1 < len(group) == group[0].group_size)
+    return _by_scenario((group[0].scenario, all(mark.correct for mark in group)) for group in whole)
+
+
+def _by_scenario(outcomes: Iterable[tuple[str, bool]]) -> float:
+    rates = [fmean(right for _, right in own) for own in grouped(outcomes, lambda pair: pair[0]).values()]
+    return fmean(rates) if rates else float("nan")

@@ -1,0 +1,62 @@
+"""What the docs claim of the bundled split, as far as no model is needed to check it."""
+
+from collections import Counter
+
+import pytest
+
+import bigtom_gen
+from bigtom_gen.analysis.audit.annotation import read_labels
+from bigtom_gen.generation.recipe import Recipe
+from bigtom_gen.generation.rules import check_rules
+
+
+@pytest.fixture(scope="module")
+def builtin():
+    return bigtom_gen.load_split("builtin")
+
+
+def test_every_scenario_has_every_suites_slots_and_passes_the_rules(builtin):
+    recipe = Recipe.of(builtin.template())
+    assert len(builtin.scenarios) == 200
+    assert [finding for scenario in builtin.scenarios for finding in check_rules(recipe, scenario.slots)] == []
+    counts = [len(list(suite.expand(builtin.scenarios))) for suite in recipe.suites]
+    assert counts[:3] == [5000, 16000, 12800]
+    assert 6400 < counts[3] <= 7200
+
+
+def test_it_is_more_varied_than_bigtom(builtin):
+    diversity = bigtom_gen.audit(builtin, conditions="1_percept*", encoder=False).diversity
+    assert diversity.names >= 195
+    assert max(diversity.dimensions["setting"].values()) <= 10
+    assert diversity.neighbours.condition == "1_forward_belief_false_belief"
+    assert diversity.neighbours.above_threshold <= 5
+    media = diversity.dimensions["medium"]
+    assert media["sight"] <= 100
+    assert media.keys() >= {"hearing", "touch", "smell", "taste", "reading", "an instrument"}
+    assert diversity.dimensions["state"]["what a container holds"] <= 50
+
+
+def test_its_labels_are_a_models_reading_of_the_present_text(builtin):
+    source, labels = read_labels(builtin)
+    assert (source.startswith("labelled by"), len(labels)) == (True, 200)
+
+
+def test_the_card_has_the_splits_counts_and_every_record_its_canary(builtin):
+    card = (builtin.path / "README.md").read_text(encoding="utf-8")
+    revisions = Counter(len(scenario.provenance["revisions"]) for scenario in builtin.scenarios)
+    assert f"| Accepted as first written | {revisions[0]} |" in card
+    assert f"| Accepted after revision | {200 - revisions[0]} |" in card
+    assert f"| Rejected | {len((builtin.path / 'rejected.jsonl').read_text(encoding='utf-8').splitlines())} |" in card
+    (canary,) = {scenario.provenance["canary"] for scenario in builtin.scenarios}
+    assert canary in card
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("suite", "conditions", "count"), [("robust", ["forward*", "backward*"], 3), ("second-order", [], 2)]
+)
+def test_no_surface_solver_beats_chance_by_ten_points(builtin, suite, conditions, count):
+    inferences = bigtom_gen.audit(builtin, suite, conditions=conditions).inferences
+    scores = {(name, solver): score for name, found in inferences.items() for solver, score in found.solvers.items()}
+    assert len(scores) == count * 10
+    assert {name: score for name, score in scores.items() if not 0.4 <= score.accuracy.accuracy <= 0.6} == {}

@@ -1,0 +1,48 @@
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+from samples import write_jsonl
+
+import bigtom_gen
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "data/builtin/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+def test_the_gallery_is_current():
+    gallery = runpy.run_path(str(ROOT / "scripts/gallery.py"))["gallery"]
+    assert (ROOT / "docs/gallery.md").read_text(encoding="utf-8") == f"{gallery()}\n"
+
+
+def test_the_example_template_and_suite_expand(split):
+    for name, text in zip(("lamp.yaml", "orders.yaml"), blocks("templates.md", "yaml"), strict=True):
+        Path(name).write_text(text)
+    write_jsonl(
+        "split/scenarios.jsonl", [{"id": "a", "slots": {n: n for n in ("room", "leaves", "returns", "switch")}}]
+    )
+    keys = [item.options[item.answer] for item in bigtom_gen.expand(split, "orders.yaml", template="lamp.yaml")]
+    assert keys == ["In the lamp.", "Not in the lamp.", "Not in the lamp."]
+
+
+def test_the_python_example_runs(server, capsys):
+    (code,) = blocks("evaluating.md", "python")
+    exec(code.replace("openai/NAME", server.model()).replace("limit=50", "limit=1"), {})
+    assert "80 answered" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_to_files_and_headings(page):
+    broken = []
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        path = page.parent / target if target else page
+        headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M) if anchor and path.exists() else []
+        anchors = [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+        if not path.exists() or (anchor and anchor not in anchors):
+            broken.append(f"{target}#{anchor}")
+    assert broken == []

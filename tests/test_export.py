@@ -1,0 +1,146 @@
+import csv
+import json
+from pathlib import Path
+
+import datasets
+import pytest
+from hub import Hub
+from samples import all_slots, read_jsonl, slots, write_jsonl, write_split
+
+import bigtom_gen
+
+
+@pytest.fixture(autouse=True)
+def offline(monkeypatch, tmp_path):
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
+    monkeypatch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)
+
+
+def test_each_suite_and_the_scenarios_are_a_config_that_loads(bigtom):
+    write_split("split", 3, all_slots)
+    assert bigtom("export split out --to hf").status == 0
+    assert datasets.get_dataset_config_names("out") == ["paper", "robust", "second-order", "alterations", "scenarios"]
+    rows = datasets.load_dataset("out", "robust", split="test").to_list()
+    items = [json.loads(item.to_json()) for item in bigtom_gen.expand("split", "robust")]
+    assert [{name: row[name] for name in items[0]} | {"factors": json.loads(row["factors"])} for row in rows] == items
+    assert datasets.load_dataset("out", "scenarios")["test"]["slot_other"] == ["Jon"] * 3
+
+
+def test_exporting_again_loads_the_new_rows_and_leaves_no_old_file(split):
+    bigtom_gen.export_split(split, "out")
+    Path("out/notes.txt").write_text("mine")
+    assert datasets.load_dataset("out", split="test")[0]["story"].startswith("Mira")
+    write_split(split, 4, lambda number: slots(number, "Nora"))
+    bigtom_gen.export_split(split, "out")
+    assert datasets.load_dataset("out", split="test")[0]["story"].startswith("Nora")
+    assert (len(list(Path("out/data/paper").iterdir())), Path("out/notes.txt").read_text()) == (1, "mine")
+
+
+def test_builtin_comes_back_byte_for_byte(bigtom):
+    bigtom("export builtin out --to hf --suite paper --train-share 0.7")
+    assert bigtom("import out back").status == 0
+    files = {path.name: path.read_bytes() for path in bigtom_gen.load_split("builtin").path.iterdir()}
+    assert {path.name: path.read_bytes() for path in Path("back").iterdir()} == files
+    assert "Canary: bigtom-gen benchmark data" in Path("out/README.md").read_text()
+
+
+def test_uneven_scenarios_come_back_whole(split):
+    rows = read_jsonl("split/scenarios.jsonl")
+    rows[1] |= {"note": {"by": None}, "provenance": {"at": "2024-01-01"}, "slots": all_slots(1) | {"clear": ""}}
+    write_jsonl("split/scenarios.jsonl", rows)
+    bigtom_gen.export_split(split, "out", suites="paper")
+    assert bigtom_gen.import_split("out", "back").scenarios == bigtom_gen.load_split(split).scenarios
+
+
+def test_train_and_test_share_no_scenario_and_keep_their_keys_balanced(bigtom):
+    write_split("split", 10, all_slots)
+    bigtom("export split out --to hf --train-share 0.6")
+    tests = set(datasets.load_dataset("out", "scenarios")["test"]["id"])
+    assert len(tests) == 4
+    for config in ("paper", "robust"):
+        parts = datasets.load_dataset("out", config)
+        assert (set(parts["test"]["scenario_id"]), tests & set(parts["train"]["scenario_id"])) == (tests, set())
+        assert 2 * sum(parts["test"]["answer"]) == len(parts["test"])
+
+
+def test_a_generators_name_stays_text_in_the_card():
+    write_split("split", 1, generator={"label": "<img src=x>\n# [a](b)"})
+    card = (bigtom_gen.export_split("split", "out") / "README.md").read_text()
+    assert r"- Generator: \<img src=x\> \# [a]\(b)" in card
+
+
+def read_stories(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.reader(file, delimiter=";"))
+
+
+def test_the_authors_file_gives_the_authors_folders(shared):
+    def texts(path):
+        return [["".join(cell.split()) for cell in row] for row in read_stories(path / "stories.csv")]
+
+    out = bigtom_gen.export_split(bigtom_gen.import_split(shared / "bigtom/bigtom.csv", "authors"), "out", "bigtom-csv")
+    differing = [path.name for path in (shared / "bigtom/conditions").iterdir() if texts(path) != texts(out / path.name)]
+    assert differing == ["1_percept_to_belief_true_belief"]
+
+
+def test_stories_keep_their_separators_and_start_no_formula():
+    write_split("split", 1, lambda number: all_slots() | {"context": '=Mira cooks; "well".'})
+    out = bigtom_gen.export_split("split", "out", "bigtom-csv")
+    ((story, _, right, wrong),) = read_stories(out / "1_forward_belief_false_belief/stories.csv")
+    assert (story[:21], right[-6:], wrong[-5:]) == (' =Mira cooks; "well".', "sugar.", "salt.")
+    assert len(list(out.glob("*/stories.csv"))) == 25
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("export split split --to hf", "holds split.json"),
+        ("export split mine --to hf", "holds README.md, which no export wrote"),
+        ("export split done --to hf", "holds an export to inspect"),
+        ("export split out --to hub", "unknown target"),
+        ("export split out --to hf --suite robust", "needs slots"),
+        ("export split out --to hf --train-share 80", "fraction"),
+        ("export split out --to hf --train-share 0.01", "leaves one side empty"),
+        ("export split out --to inspect --push me/set", "--to hf only"),
+        ("import done out", "no export to hf"),
+    ],
+)
+def test_what_cannot_be_exported_is_refused_and_nothing_is_lost(bigtom, split, line, message):
+    Path("mine").mkdir()
+    Path("mine/README.md").write_text("mine")
+    bigtom_gen.export_split(split, "done", "inspect")
+    before = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    outcome = bigtom(line)
+    assert (outcome.status, message in outcome.err) == (2, True)
+    assert {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()} == before
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    with Hub() as running:
+        monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", running.url)
+        monkeypatch.setenv("HF_TOKEN", "token")
+        yield running
+
+
+def test_a_push_is_private_and_replaces_the_earlier_one(bigtom, hub, split):
+    assert "(private)" in bigtom("export split out --to hf --push me/set").err
+    Path("out/secret.txt").write_text("mine")
+    write_split(split, 2)
+    assert bigtom("export split out --to hf --push me/set").status == 0
+    local = {str(path.relative_to("out")): path.read_bytes() for path in Path("out").rglob("*.*")}
+    del local["secret.txt"]
+    assert (hub.private, hub.files) == (True, local)
+
+
+def test_a_public_repository_gets_nothing_unless_that_is_asked(bigtom, hub, split):
+    hub.private = False
+    outcome = bigtom("export split out --to hf --push me/set")
+    assert (outcome.status, "is public" in outcome.err, hub.files) == (2, True, {})
+    assert "(public)" in bigtom("export split out --to hf --push me/set --public").err
+
+
+def test_a_push_that_is_refused_says_so_in_one_line(bigtom, hub, split, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "wrong")
+    outcome = bigtom("export split out --to hf --push me/set")
+    assert (outcome.status, "out is written, but was not pushed" in outcome.err.splitlines()[-1]) == (2, True)
