@@ -101,10 +101,14 @@ def test_from_generators_alone_it_generates_evaluates_and_resumes(bigtom, server
     generators = " ".join(f"--generator {name}={server.model(name=name)}" for name in "ab")
     command = f"circularity {generators} --model x={server.model(name='x')} -n 2 -o study --json"
     assert bigtom(f"{command} --condition nope").status == 2
-    assert (server.calls, bigtom(command).status) == ([], 1)
+    assert server.calls == []
+    assert bigtom(command).status == 1
     server.calls.clear()
     server.script = script
     (matrix,) = json.loads(bigtom(command).out)["matrices"]
     assert {call.kind for call in server.calls} == {"item"}
-    assert [(cell["generator"], cell["evaluator"]) for cell in matrix["cells"] if cell["own"]] == [("a", "a"), ("b", "b")]
+    assert [(cell["generator"], cell["evaluator"]) for cell in matrix["cells"] if cell["own"]] == [
+        ("a", "a"),
+        ("b", "b"),
+    ]
     assert (len(matrix["cells"]), matrix["missing"]) == (6, [])

@@ -107,7 +107,9 @@ def test_distances_from_the_published_figures(evaluate):
     found = {each.reference: each for each in bigtom_gen.report(evaluate("run", "real")).distances}
     assert gaps(found["gpt-4"]) == pytest.approx({"true belief": 1 - 0.91, "joint": -0.9})
     assert found["humans"].mean_absolute == pytest.approx((0.0125 + 0.975) / 2)
-    assert found["humans"].rows[0].cells["joint"].high == pytest.approx(-0.975 + (0.2425**2 + 0.037**2) ** 0.5, abs=1e-3)
+    assert found["humans"].rows[0].cells["joint"].high == pytest.approx(
+        -0.975 + (0.2425**2 + 0.037**2) ** 0.5, abs=1e-3
+    )
 
 
 def test_tokens_count_a_repeated_prompt_once_and_cost_needs_a_price(bigtom, evaluate, server):

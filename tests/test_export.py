@@ -79,7 +79,9 @@ def test_the_authors_file_gives_the_authors_folders(shared):
         return [["".join(cell.split()) for cell in row] for row in read_stories(path / "stories.csv")]
 
     out = bigtom_gen.export_split(bigtom_gen.import_split(shared / "bigtom/bigtom.csv", "authors"), "out", "bigtom-csv")
-    differing = [path.name for path in (shared / "bigtom/conditions").iterdir() if texts(path) != texts(out / path.name)]
+    differing = [
+        path.name for path in (shared / "bigtom/conditions").iterdir() if texts(path) != texts(out / path.name)
+    ]
     assert differing == ["1_percept_to_belief_true_belief"]
 
 

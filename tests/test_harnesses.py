@@ -19,8 +19,10 @@ REPLIES = ["Answer: A", "Answer: B", "Not A. So the answer is **B**.", "A or B",
 
 @pytest.fixture
 def reference(server):
-    """`bigtom eval`'s figures and prompts, for a model whose replies are of all kinds and depend on the whole prompt."""
-    write_split("split", 4, lambda n: all_slots(n) | {"desire": "Mira wants {{ 7*7 }} tea.", "clear": "Clear." * (n > 0)})
+    """`bigtom eval`'s figures and prompts, for a model whose replies are of all kinds and depend on the prompt."""
+    write_split(
+        "split", 4, lambda n: all_slots(n) | {"desire": "Mira wants {{ 7*7 }} tea.", "clear": "Clear." * (n > 0)}
+    )
 
     def run(suite, method, replies=REPLIES):
         server.script = lambda call: replies[draw(len(replies), chat(call))]
@@ -42,7 +44,9 @@ def command(line):
     Path("elsewhere").mkdir()
     keys = {"LOOP_API_KEY": "none", "HF_HUB_OFFLINE": "1", "XDG_DATA_HOME": str(Path("data").resolve())}
     program, *arguments = line.split()
-    subprocess.run([Path(sys.executable).with_name(program), *arguments], cwd="elsewhere", env=os.environ | keys, check=True)
+    subprocess.run(
+        [Path(sys.executable).with_name(program), *arguments], cwd="elsewhere", env=os.environ | keys, check=True
+    )
 
 
 def assert_same(table, metrics):

@@ -74,14 +74,20 @@ def test_plots_are_saved_in_each_format(bigtom, run, server):
     assert bigtom("report other --plots out --plot-format PNG --plot-format svg --plot-format pdf").status == 0
     starts = {"png": b"\x89PNG", "svg": b"<?xm", "pdf": b"%PDF"}
     assert {path.name: path.read_bytes()[:4] for path in Path("out").iterdir()} == {
-        f"{name}-paper.{form}": start for name in ("inferences", "conditions", "methods") for form, start in starts.items()
+        f"{name}-paper.{form}": start
+        for name in ("inferences", "conditions", "methods")
+        for form, start in starts.items()
     }
     assert "unknown plot format" in bigtom("report run --plots out --plot-format gif").err
 
 
 def test_the_three_panels_hold_the_scores_and_the_humans(run):
     panels = bigtom_gen.report(run).plots["inferences-paper"].axes
-    assert [axes.get_title().split(",")[0] for axes in panels] == ["forward belief", "forward action", "backward belief"]
+    assert [axes.get_title().split(",")[0] for axes in panels] == [
+        "forward belief",
+        "forward action",
+        "backward belief",
+    ]
     assert [bar.get_width() for bar in panels[1].patches] == [100, 0, 0, 100, 100, 100, 92.5, 77.5]
 
 
@@ -91,7 +97,10 @@ def test_paper_stands_against_robust_with_the_best_solver_as_a_line(run, server)
     (axes,) = bigtom_gen.report([run, other]).plots["suites"].axes
     paper, robust = (line.get_xdata()[0] for line in axes.lines if line.get_linestyle() == "--")
     assert [bar.get_width() for bar in axes.patches] == [50, 100, 50]
-    assert (paper, robust) == (100, pytest.approx(50, abs=15))
+    solvers = (
+        bigtom_gen.audit("split", "robust", conditions="forward_b*", encoder=False).inferences["forward_belief"].solvers
+    )
+    assert (paper, robust) == (100, 100 * max(score.accuracy.accuracy for score in solvers.values()))
 
 
 @pytest.mark.parametrize("flags", ["--csv run/results.jsonl", "--csv a --html a", "--json --csv -", "--section nope"])

@@ -1,11 +1,11 @@
-"""What each surface solver may look at. Each function gives one set of features for each option of an item."""
+"""What each surface solver may look at. It is features for each option of an item, or signs in its story."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from bigtom_gen.analysis.audit.surface import RULES, Surface, negations, ngrams
+from bigtom_gen.analysis.audit.surface import Surface, negations, ngrams
 
 Features = list[dict[str, float]]
 Featurise = Callable[[Surface], Features]
@@ -27,21 +27,24 @@ def question_and_options(surface: Surface) -> Features:
     in_question = [
         {"in question": overlap, "first in question": float(place == min(mentions))} for overlap, place in rows
     ]
-    return _merged(_option_ngrams(surface), _contrasted(in_question))
+    return _merged(option_ngrams(surface), _contrasted(in_question))
 
 
-def negation(surface: Surface) -> Features:
-    own = _contrasted([{"negated option": negations(option)} for option in surface.options])
-    return _merged(own, _by_rule(surface, [name for name, count in _negations(surface).items() if count]))
+def negated_options(surface: Surface) -> Features:
+    return _contrasted([{"negated option": negations(option)} for option in surface.options])
 
 
-def story_ngrams(surface: Surface) -> Features:
-    return _merged(_option_ngrams(surface), _by_rule(surface, ngrams(surface.story)))
+def negation_signs(surface: Surface) -> set[str]:
+    return {name for name, count in _negations(surface).items() if count}
 
 
-def named_ngrams(surface: Surface) -> Features:
+def story_ngrams(surface: Surface) -> set[str]:
+    return ngrams(surface.story)
+
+
+def named_ngrams(surface: Surface) -> set[str]:
     """The n-grams run across the sentences that name the person, so they show those sentences' order too."""
-    return _by_rule(surface, ngrams([token for index in surface.named for token in surface.sentences[index]], 3))
+    return ngrams([token for index in surface.named for token in surface.sentences[index]], 3)
 
 
 def overlap(surface: Surface) -> Features:
@@ -83,7 +86,7 @@ def encoded(vectors: Mapping[str, Any]) -> Callable[[Surface], Any]:
     return featurise
 
 
-def _option_ngrams(surface: Surface) -> Features:
+def option_ngrams(surface: Surface) -> Features:
     return _contrasted([{f"option: {gram}": 1.0 for gram in ngrams(option)} for option in surface.options])
 
 
@@ -95,20 +98,6 @@ def _by_place(name: str, values: Sequence[float]) -> dict[str, float]:
     """Name a value of each sentence by its place from the start and from the end."""
     forward = {f"{name} {index}": float(value) for index, value in enumerate(values[:MAX_SENTENCES])}
     return forward | {f"{name} -{index}": float(value) for index, value in enumerate(values[::-1][:MAX_SENTENCES], 1)}
-
-
-def _by_rule(surface: Surface, signs: Iterable[str]) -> Features:
-    """Let each sign in the story count for or against the pick of each rule."""
-    signs, count = ["always", *signs], len(surface.options)
-    return [
-        {
-            f"{number} {sign}": lean
-            for number, rule in enumerate(RULES)
-            if (lean := surface.picks[rule][index] - 1 / count)
-            for sign in signs
-        }
-        for index in range(count)
-    ]
 
 
 def _contrasted(rows: Sequence[Mapping[str, float]]) -> Features:

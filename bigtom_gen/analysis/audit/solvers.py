@@ -1,5 +1,7 @@
 """Surface solvers, each trained and tested on different scenarios."""
 
+import warnings
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,18 +11,22 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
+from scipy.sparse import diags, hstack
 from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction import DictVectorizer
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from bigtom_gen.analysis.audit import features
-from bigtom_gen.analysis.audit.surface import Surface, shares
+from bigtom_gen.analysis.audit.surface import RULES, Surface, shares
 from bigtom_gen.analysis.intervals import Estimate, estimate
 from bigtom_gen.analysis.scores import grouped
 from bigtom_gen.seeds import shuffled
 
 FOLDS = 5
+Signs = Callable[[Surface], set[str]]
 
 
 @dataclass(frozen=True)
@@ -35,20 +41,37 @@ class Score:
     joint: float | None
 
 
-_LINEAR = partial(LogisticRegression, solver="liblinear", fit_intercept=False)
+_LINEAR = partial(LogisticRegression, fit_intercept=False, max_iter=60)
 _TREES = partial(HistGradientBoostingClassifier, max_iter=150, min_samples_leaf=10, early_stopping=False)
 
 
 def _matrix(featurise: features.Featurise, sparse: bool, surfaces: Sequence[Surface]) -> Any:
     rows = (row | {"": 0.0} for surface in surfaces for row in featurise(surface))
-    matrix = DictVectorizer(sparse=sparse).fit_transform(rows)
-    if sparse:
-        matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    return matrix
+    return DictVectorizer(sparse=sparse).fit_transform(rows)
+
+
+def _signs_matrix(signs: Signs, featurise: features.Featurise | None, surfaces: Sequence[Surface]) -> Any:
+    """Let each sign in the story count for or against the pick of each rule.
+
+    A sign of one scenario alone is left out, since it could tell nothing about the scenarios that are tested on.
+    """
+    found = [{"", *signs(surface)} for surface in surfaces]
+    by_scenario = grouped(zip(surfaces, found, strict=True), lambda pair: pair[0].item.scenario_id).values()
+    holders = Counter(sign for own in by_scenario for sign in set().union(*(each for _, each in own)))
+    shared = sorted(sign for sign, count in holders.items() if count > 1)
+    stories = CountVectorizer(analyzer=list, vocabulary=shared).transform(found)
+    rows = stories[np.repeat(np.arange(len(surfaces)), [len(surface.options) for surface in surfaces])]
+    leans = ([share - 1 / len(s.options) for s in surfaces for share in s.picks[rule]] for rule in RULES)
+    own = [_matrix(featurise, True, surfaces)] if featurise else []
+    return hstack([*own, *(diags(lean) @ rows for lean in leans)], format="csr")
 
 
 def _linear(featurise: features.Featurise) -> Solver:
     return Solver(partial(_matrix, featurise, True), _LINEAR)
+
+
+def _by_signs(signs: Signs, featurise: features.Featurise | None = None) -> Solver:
+    return Solver(partial(_signs_matrix, signs, featurise), _LINEAR)
 
 
 def _trees(featurise: features.Featurise) -> Solver:
@@ -59,9 +82,9 @@ SOLVERS = {
     "option position": _linear(features.position),
     "option length": _linear(features.length),
     "question and options alone": _linear(features.question_and_options),
-    "negation": _linear(features.negation),
-    "n-grams": _linear(features.story_ngrams),
-    "n-grams of the person's sentences": _linear(features.named_ngrams),
+    "negation": _by_signs(features.negation_signs, features.negated_options),
+    "n-grams": _by_signs(features.story_ngrams, features.option_ngrams),
+    "n-grams of the person's sentences": _by_signs(features.named_ngrams),
     "overlap": _trees(features.overlap),
     "overlap and name position": _trees(features.name_position),
     "overlap, length and negation": _trees(features.counts),
@@ -80,8 +103,8 @@ def cross_validate(solver: Solver, surfaces: Sequence[Surface], seed: int) -> Sc
     folds = np.repeat([fold_of[surface.item.scenario_id] for surface in surfaces], sizes)
     keys = np.fromiter(chain(*(np.arange(len(s.options)) == s.item.answer for s in surfaces)), dtype=bool)
     matrix, scores = solver.matrix(surfaces), np.zeros(len(keys))
-    # These problems are small enough that threads only wait on each other.
-    with threadpool_limits(1):
+    # These problems are small enough that threads only wait on each other. A fit that stops early is fitting noise.
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         for fold in set(fold_of.values()):
             learner = solver.learner(random_state=0).fit(matrix[folds != fold], keys[folds != fold])
             scores[folds == fold] = learner.decision_function(matrix[folds == fold])

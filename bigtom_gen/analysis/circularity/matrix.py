@@ -9,7 +9,14 @@ from statistics import fmean
 from scipy.stats import kendalltau
 
 from bigtom_gen.analysis import scores
-from bigtom_gen.analysis.circularity.fit import MIN_FOR_OWN, MIN_SCENARIOS, Advantage, Verdict, fit_advantages, overall_verdict
+from bigtom_gen.analysis.circularity.fit import (
+    MIN_FOR_OWN,
+    MIN_SCENARIOS,
+    Advantage,
+    Verdict,
+    fit_advantages,
+    overall_verdict,
+)
 from bigtom_gen.analysis.intervals import Estimate
 from bigtom_gen.analysis.scores import grouped
 from bigtom_gen.analysis.series import Series, by_split, on_common_questions
