@@ -1,4 +1,5 @@
 import os
+import signal
 import socket
 import sys
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ SHARED = Path(__file__).parents[2] / "shared"
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("seeded")
+# Started in the background, pytest ignores Ctrl-C, and the commands that tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

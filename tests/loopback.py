@@ -84,7 +84,8 @@ def completion(says):
     if says.finish == "refusal":
         message = {"role": "assistant", "content": None, "refusal": says.text}
     choice = {"index": 0, "message": message, "finish_reason": "length" if says.finish == "length" else "stop"}
-    return {"model": "m", "choices": [choice], "usage": {"prompt_tokens": 20, "completion_tokens": 5}}
+    usage = {"prompt_tokens": 20, "completion_tokens": 5, "total_tokens": 25}
+    return {"model": "m", "choices": [choice], "usage": usage}
 
 
 def _message(says):

@@ -28,7 +28,7 @@ def test_a_reader_of_minds_scores_full_marks_through_each_sdk(bigtom, server, sp
     fields = "item_id model method status reply choice correct order sample scoring logprobs"
     assert rows[0].keys() >= set(fields.split())
     assert json.loads(Path("run/run.json").read_text())["kind"] == "eval"
-    assert outcome.out == bigtom("report run").out
+    assert outcome.out == bigtom("report run --section scores").out
 
 
 def test_identical_prompts_are_asked_once_and_a_second_command_asks_nothing(bigtom, server, split):
