@@ -20,7 +20,7 @@ def test_every_scenario_has_every_suites_slots_and_passes_the_rules(builtin):
     assert len(builtin.scenarios) == 200
     assert [finding for scenario in builtin.scenarios for finding in check_rules(recipe, scenario.slots)] == []
     counts = [len(list(suite.expand(builtin.scenarios))) for suite in recipe.suites]
-    assert counts[:3] == [5000, 16000, 12800]
+    assert counts[:3] == [5000, 16000, 25600]
     assert 6400 < counts[3] <= 7200
 
 

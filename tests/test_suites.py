@@ -52,7 +52,7 @@ def test_robust_keys_follow_from_the_text():
 
 def test_second_order_keys_follow_from_the_text():
     items = items_of("second-order")
-    assert len(items) == 128
+    assert len(items) == 256
     for item in items:
         first, last, witnesses = replay(item.story)
         thinker, other = re.findall("Mira|Jon", item.question)
@@ -94,6 +94,15 @@ def test_no_view_of_a_forward_story_short_of_the_whole_tells_whether_the_change_
             story = [sentence for sentence in story if not re.search("[Ww]henever|secret|In fact", sentence)]
             known[cue(story, person)][state_in(item.options[item.answer]) == replay(item.story)[1]] += 1
     assert known
+    assert all(count[True] == count[False] for count in known.values())
+
+
+def test_where_the_negation_and_the_event_stand_tells_nothing_of_a_second_order_key():
+    known = defaultdict(Counter)
+    for item in items_of("second-order", 1):
+        places = tuple(("neither" in sentence, "refills" in sentence) for sentence in sentences(item.story))
+        known[places, item.factors["start"]][state_in(item.options[item.answer]) == replay(item.story)[1]] += 1
+    assert len(known) == 24
     assert all(count[True] == count[False] for count in known.values())
 
 
