@@ -84,7 +84,7 @@ def test_the_slots_of_every_suite_are_filled_and_verified_by_default(bigtom, cre
     crew.changes = lambda number: {"clear": "", "opaque": ""}
     assert bigtom(f"generate split --model {server.model()} -n 1").status == 0
     suites = ("paper", "robust", "second-order", "alterations")
-    assert [len(list(bigtom_gen.expand("split", suite))) for suite in suites] == [25, 80, 64, 32]
+    assert [len(list(bigtom_gen.expand("split", suite))) for suite in suites] == [25, 80, 128, 32]
     draft, verdict = (call.prompt for call in server.calls[:2])
     assert "Then {actor} {makes_new}, {openly}." in draft
     assert "Then the helper refills the jar with salt, saying so aloud." in verdict
