@@ -89,7 +89,7 @@ def _refuse_unlike(series: Sequence[Series]) -> None:
                     "evaluate each model in one way."
                 )
             if one.scenarios & other.scenarios:
-                raise InputError(f"{runs} both have {label} on the same split. Leave one out.")
+                raise InputError(f"{runs} both have {label} on the same split, by its scenarios. Leave one out.")
             names = {each.spec.name for each in (one, other) if each.spec and each.spec.provider != "file"}
             if len(names) > 1:
                 raise InputError(f"{runs}: {label} stands for both {' and '.join(sorted(names))}. Label them apart.")
