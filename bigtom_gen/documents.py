@@ -18,6 +18,7 @@ Value = bool | int | str
 
 MAX_BYTES = 1_000_000
 MAX_NODES = 200_000
+MAX_DEPTH = 40
 _KINDS = {
     "bool_type": "true/false",
     "dict_type": "a table of keys and values",
@@ -67,16 +68,19 @@ class Place:
 
 
 def load_yaml(path: Path, kind: type[T]) -> T:
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path}: larger than {MAX_BYTES:,} bytes, the limit for a YAML file.")
+    text, yaml = read_text(path, MAX_BYTES), YAML(typ="safe", pure=True)
     try:
-        value = _with_text_keys(YAML(typ="safe", pure=True).load(read_text(path)), iter(range(MAX_NODES)))
-    except (YAMLError, ValueError) as error:
+        root = yaml.compose(text)
+        _measure(root, 0, {})
+        value = root and _with_text_keys(yaml.constructor.construct_document(root))
+    except (YAMLError, ValueError, TypeError) as error:
         mark = getattr(error, "problem_mark", None)
         line = f", line {mark.line + 1}" if mark else ""
         raise InputError(f"{path}{line}: not valid YAML: {getattr(error, 'problem', error)}.") from None
-    except (RecursionError, StopIteration):
-        raise InputError(f"{path}: nested too deeply, or over {MAX_NODES:,} values with aliases expanded.") from None
+    except (RecursionError, OverflowError):
+        raise InputError(
+            f"{path}: nested over {MAX_DEPTH} deep, or over {MAX_NODES:,} values with aliases expanded."
+        ) from None
     try:
         return TypeAdapter(kind).validate_python(value)
     except ValidationError as error:
@@ -101,10 +105,20 @@ def dump_yaml(value: object) -> str:
     return text.getvalue().removeprefix("%YAML 1.1\n---\n")
 
 
-def _with_text_keys(value: Any, budget: Any) -> Any:
-    next(budget)
+def _measure(node: object, depth: int, known: dict[int, tuple[int, int]]) -> tuple[int, int]:
+    """A node's values and levels with its aliases expanded, which are not built until they are known to be few."""
+    if depth <= MAX_DEPTH and id(node) not in known:
+        children = node.value if isinstance(node, SequenceNode) else []
+        children = [part for pair in node.value for part in pair] if isinstance(node, MappingNode) else children
+        sizes = [_measure(child, depth + 1, known) for child in children]
+        known[id(node)] = 1 + sum(size for size, _ in sizes), max((levels + 1 for _, levels in sizes), default=0)
+    size, levels = known.get(id(node), (0, 0))
+    if size > MAX_NODES or depth + levels > MAX_DEPTH:
+        raise OverflowError
+    return size, levels
+
+
+def _with_text_keys(value: Any) -> Any:
     if isinstance(value, dict):
-        return {label(key): _with_text_keys(child, budget) for key, child in value.items()}
-    if isinstance(value, list):
-        return [_with_text_keys(child, budget) for child in value]
-    return value
+        return {label(key): _with_text_keys(child) for key, child in value.items()}
+    return list(map(_with_text_keys, value)) if isinstance(value, list) else value

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -12,6 +13,7 @@ from bigtom_gen.errors import InputError, unknown
 
 T = TypeVar("T")
 StrPath = str | Path
+MAX_TEXT_BYTES, MAX_LINES_BYTES, MAX_LINE = 500 * 10**6, 10_000 * 10**6, 10 * 10**6
 STORED = {
     "split.json": ("scenarios.jsonl", "rejected.jsonl", "labels.jsonl", "template.yaml"),
     "run.json": ("items.jsonl", "results.jsonl"),
@@ -33,37 +35,47 @@ def bundled(folder: str) -> Path:
     return (package / "bundled" if (package / "bundled").is_dir() else package.parent) / folder
 
 
-def find_yaml(kind: str, name: StrPath, folder: Path, beside: Path = Path()) -> Path:
-    """Resolve the name of a YAML file in a bundled folder, or else a path."""
+def find_yaml(kind: str, name: StrPath, folder: Path, named_by: Path | None = None) -> Path:
+    """Resolve the name of a YAML file in a bundled folder, or else a path.
+
+    A file that names another may come from a stranger, so it can reach only the YAML files of its own folder.
+    """
     known = {path.stem: path for path in sorted(folder.glob("*.yaml"))}
-    path = known.get(str(name), beside / Path(name).expanduser())
-    if path.is_file():
+    path = known.get(str(name), named_by.parent / name if named_by else Path(name).expanduser())
+    if named_by and str(name) not in known and Path(name).suffix:
+        inside = path.resolve().is_relative_to(named_by.parent.resolve())
+        if not inside or path.resolve().suffix.lower() not in (".yaml", ".yml"):
+            raise InputError(f"{named_by}: the {kind} {str(name)!r} is no .yaml file within this file's folder.")
+    if path.is_file() and (path.suffix or not named_by):
         return path
     if Path(name).suffix:
         raise InputError(f"{path}: no such file. Give the path of a {kind}, or one of: {', '.join(known)}.")
     raise InputError(f"{unknown(kind, str(name), known)} A {kind} of your own is given by its path.")
 
 
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f'{path}: not UTF-8 text. Save it as UTF-8 (in a spreadsheet, "CSV UTF-8").') from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    with _opened(path, limit) as file:
+        return file.read()
 
 
 def json_lines(path: Path) -> Iterator[tuple[str, Any]]:
     """Yield the place and the value of each line that is not blank."""
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if line.strip():
+    with _opened(path, MAX_LINES_BYTES) as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
             place = f"{path}, line {number}"
-            yield place, _parse(line, place)
+            if len(line) > MAX_LINE:
+                raise InputError(f"{place}: longer than {MAX_LINE:,} characters, the limit for one record.")
+            if line.strip():
+                yield place, _parse(line.rstrip("\n"), place)
+
+
+def stream_records(path: Path, kind: type[T]) -> Iterator[tuple[str, T]]:
+    adapter = TypeAdapter(kind)
+    return ((place, _validate(adapter, value, place)) for place, value in json_lines(path))
 
 
 def read_records(path: Path, kind: type[T]) -> list[T]:
-    adapter = TypeAdapter(kind)
-    return [_validate(adapter, value, place) for place, value in json_lines(path)]
+    return [record for _, record in stream_records(path, kind)]
 
 
 def read_manifest(path: Path, kind: type[T], known_format: int) -> T:
@@ -91,6 +103,9 @@ def write_bytes(path: Path, parts: Iterable[bytes]) -> None:
         with partial.open("wb") as file:
             file.writelines(parts)
         partial.replace(path)
+    except OSError as error:
+        # A full disk is reported without a name.
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         partial.unlink(missing_ok=True)
 
@@ -102,11 +117,26 @@ def refuse_stored(path: Path) -> None:
             raise InputError(f"{path} is part of a {manifest.removesuffix('.json')}. Choose another file.")
 
 
+@contextmanager
+def _opened(path: Path, limit: int) -> Iterator[TextIO]:
+    try:
+        if path.is_char_device() or path.stat().st_size > limit:
+            raise InputError(f"{path}: not a file of at most {limit // 10**6:,} MB, the limit for its kind.")
+        with path.open(encoding="utf-8-sig") as file:
+            yield file
+    except UnicodeDecodeError:
+        raise InputError(f'{path}: not UTF-8 text. Save it as UTF-8 (in a spreadsheet, "CSV UTF-8").') from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+
+
 def _parse(text: str, place: str) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(f"{place}: not valid JSON ({error.msg}, character {error.pos + 1}).") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{place}: nested too deeply, or holds a number of thousands of digits.") from None
 
 
 def _validate(adapter: TypeAdapter[T], value: Any, place: str) -> T:

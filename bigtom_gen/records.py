@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict
 
 from bigtom_gen.seeds import digest
 
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
 
 class Scenario(BaseModel):
     """One filled template, with its provenance."""
@@ -42,4 +44,4 @@ class Item:
     factors: dict[str, str]
 
     def to_json(self) -> str:
-        return json.dumps(vars(self), ensure_ascii=False)
+        return _encode(vars(self))

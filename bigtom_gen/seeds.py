@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 T = TypeVar("T")
+_canonical = json.JSONEncoder(sort_keys=True).encode
 
 
 def digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(_canonical(parts).encode()).hexdigest()
 
 
 def draw(below: int, *parts: object) -> int:

@@ -1,6 +1,6 @@
 """Suites: named sets of conditions, which turn scenarios into items."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -63,7 +63,8 @@ class Suite:
     def lacking(self, scenario: Scenario) -> list[str]:
         return sorted(slot for slot in self.slots - self.dispensable if not scenario.slots.get(slot, "").strip())
 
-    def expand(self, scenarios: Sequence[Scenario], seed: int = 0) -> Iterator[Item]:
+    def expand(self, scenarios: Iterable[Scenario], seed: int = 0) -> Iterator[Item]:
+        """The scenarios are gone through twice, so that a missing slot is found before the first item is given."""
         for scenario in scenarios:
             if missing := self.lacking(scenario):
                 raise InputError(
@@ -76,12 +77,12 @@ class Suite:
 def load_suites(names: Sequence[StrPath], template: Template) -> list[Suite]:
     """The named suites, or else those that the template names."""
     named = [load_suite(name, template) for name in dict.fromkeys(names)]
-    return named or [load_suite(name, template, template.path.parent) for name in template.spec.suites]
+    return named or [load_suite(name, template, template.path) for name in template.spec.suites]
 
 
-def load_suite(name: StrPath, template: Template, beside: Path = Path()) -> Suite:
+def load_suite(name: StrPath, template: Template, named_by: Path | None = None) -> Suite:
     """Load a bundled suite by its name, or any other by its path, and derive its keys from the template."""
-    path = find_yaml("suite", name, bundled("conditions"), beside)
+    path = find_yaml("suite", name, bundled("conditions"), named_by)
     spec, place = load_yaml(path, SuiteFile), Place(path)
     try:
         graph = template.graph.extended(spec.variables, place / "variables")

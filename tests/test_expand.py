@@ -103,7 +103,7 @@ def test_a_scenario_without_one_right_answer_is_refused(bigtom, split, change, m
         ("split.json", '{"format": 7}', "format 7 is unknown"),
         ("scenarios.jsonl", '\n{"id": "a"', "scenarios.jsonl, line 2: not valid JSON"),
         ("scenarios.jsonl", '{"id": "a"}', "line 1: slots: Field required"),
-        ("scenarios.jsonl", '{"id": "a", "slots": {}}\n' * 2, "2 scenarios have the id 'a'"),
+        ("scenarios.jsonl", f"{json.dumps({'id': 'a', 'slots': slots()})}\n" * 2, "2 scenarios have the id 'a'"),
     ],
 )
 def test_a_damaged_split_is_refused_with_its_place(bigtom, split, file, text, message):

@@ -16,6 +16,7 @@ from bigtom_gen.documents import Place, Strict, Value, label
 from bigtom_gen.errors import unknown
 
 World = dict[str, Value]
+MAX_VARIABLES = 500
 MAX_WORLDS = 50_000
 MAX_WORDING = 20_000
 
@@ -46,6 +47,8 @@ class Graph:
 
     def extended(self, variables: Mapping[str, Variable], place: Place) -> "Graph":
         """Return a checked graph that has these variables too."""
+        if (count := len(self.variables) + len(variables)) > MAX_VARIABLES:
+            raise place.error(f"the graph has {count:,} variables; the limit is {MAX_VARIABLES}.")
         graph = Graph(self.slots)
         vars(graph).update({name: copy(value) for name, value in vars(self).items()})
         graph._causes, graph._quotes = self._causes.copy(), self._quotes.copy()
@@ -87,18 +90,22 @@ class Graph:
                 world[name] = self.values[name][0] if self.is_free(name) else self._mechanisms[name](world)
         return world
 
-    def word(self, name: str, part: str, world: World) -> str:
+    def word(self, name: str, part: str, world: World, quoted: dict[str, str] | None = None) -> str:
         """Word a variable's `says`, `question` or `options`, with slots left as `${slot}`."""
-        variable = self.variables[name]
+        variable, quoted = self.variables[name], {} if quoted is None else quoted
         if part == "says" and variable.order:
             text = " ".join(variable.order[letter] for letter in label(world[name]))
         else:
             text = wording.select(getattr(variable, part), [*variable.by, name], world)
         text = wording.SLOT.sub(lambda match: f"${{{wording.slot_name(match)}}}", text)
-        text = wording.VARIABLE.sub(lambda match: self.word(match[1], "says", world), text)
-        if len(text) > MAX_WORDING:
+        # Each is worded once, or quotes of quotes would take exponential time.
+        others = wording.VARIABLE.findall(text)
+        for other in others:
+            if other not in quoted:
+                quoted[other] = self.word(other, "says", world, quoted)
+        if len(text) + sum(len(quoted[other]) for other in others) > MAX_WORDING:
             raise self._places[name].error(f"this wording is longer than {MAX_WORDING:,} characters.")
-        return text
+        return wording.VARIABLE.sub(lambda match: quoted[match[1]], text) if others else text
 
     def require(self, name: str, place: Place, *parts: str) -> None:
         """Refuse a variable that does not exist, or lacks one of these wordings."""

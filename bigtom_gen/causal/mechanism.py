@@ -1,6 +1,7 @@
 """A variable's mechanism: a Jinja expression over other variables, checked because Jinja lets typos pass."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from jinja2 import StrictUndefined, TemplateError, Undefined, nodes
 from jinja2.parser import Parser
@@ -31,9 +32,13 @@ class Mechanism:
         except (TemplateError, RecursionError, SyntaxError) as error:
             raise place.error(f"the mechanism is not a valid expression: {error}.") from None
         self.inputs = list(dict.fromkeys(node.name for node in self._nodes if isinstance(node, nodes.Name)))
+        self._at = lru_cache(maxsize=4096, typed=True)(self._evaluate)
 
     def __call__(self, world: Mapping[str, Value]) -> Value:
-        inputs = {name: world[name] for name in self.inputs}
+        return self._at(*[world[name] for name in self.inputs])
+
+    def _evaluate(self, *values: Value) -> Value:
+        inputs = dict(zip(self.inputs, values, strict=True))
         try:
             value = self._compiled(inputs)
             if isinstance(value, Undefined):

@@ -8,6 +8,7 @@ from bigtom_gen.causal.template import Rule, Slot
 from bigtom_gen.generation.forms import Finding
 from bigtom_gen.generation.recipe import Recipe
 from bigtom_gen.records import Scenario
+from bigtom_gen.splits.store import MAX_SLOT
 from bigtom_gen.text import content_words, sentences, words
 
 MAX_WORDS = 60
@@ -36,7 +37,7 @@ def _form_problems(slot: Slot, text: str) -> Iterator[str]:
     bare = text.rstrip("\"”’')")
     if not words(text):
         yield "It is empty."
-    elif len(text.split()) > MAX_WORDS:
+    elif len(text.split()) > MAX_WORDS or len(text) > MAX_SLOT:
         yield f"It is longer than {MAX_WORDS} words."
     elif re.search(r"[{}\[\]<>]|\*\*", text):
         yield "It holds markup or a placeholder."

@@ -37,7 +37,7 @@ class Steering:
         self._seed = seed
         self.dimensions: dict[str, Dimension] = {}
         for name in template.spec.steering:
-            path = find_yaml("steering file", name, bundled("templates") / "steering", template.path.parent)
+            path = find_yaml("steering file", name, bundled("templates") / "steering", template.path)
             for key, dimension in load_yaml(path, dict[str, Dimension]).items():
                 self._check(dimension, Place(path) / key)
                 self.dimensions[key] = dimension

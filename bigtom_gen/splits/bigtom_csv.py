@@ -13,12 +13,13 @@ from bigtom_gen.errors import InputError
 from bigtom_gen.files import StrPath, read_text
 from bigtom_gen.records import Scenario
 from bigtom_gen.seeds import digest
-from bigtom_gen.splits.store import Role, Split, SplitManifest, find_target
+from bigtom_gen.splits.store import Role, Split, SplitManifest, check_length, find_target
 from bigtom_gen.suites import load_suite
 from bigtom_gen.text import NEGATIONS, one_line, sentences, words
 
 log = logging.getLogger(__name__)
 
+MAX_BYTES = 100 * 10**6
 STORY = ("context", "desire", "initial_percept", "initial_belief", "event")
 COLUMNS = (
     *("story", "aware", "unaware", "action_new", "action_old"),
@@ -56,6 +57,7 @@ def _read_scenarios(file: Path) -> list[Scenario]:
     scenarios: list[Scenario] = []
     for place, cells in _data_rows(file):
         scenario = Scenario.numbered(len(scenarios) + 1, _slots(cells, place), origin="import")
+        check_length(scenario, place)
         try:
             list(paper.expand([scenario]))
         except AmbiguousScenario as error:
@@ -70,7 +72,7 @@ def _read_scenarios(file: Path) -> list[Scenario]:
 
 
 def _data_rows(file: Path) -> Iterator[tuple[str, list[str]]]:
-    text = read_text(file)
+    text = read_text(file, MAX_BYTES)
     try:
         tables = [list(csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)) for mark in ";,\t|"]
     except csv.Error as error:

@@ -1,6 +1,5 @@
 """A split's folder."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,13 +9,14 @@ from pydantic import BaseModel, ConfigDict
 
 from bigtom_gen.causal.template import Template, load_template
 from bigtom_gen.errors import InputError
-from bigtom_gen.files import StrPath, bundled, read_manifest, read_records, release, write_lines
+from bigtom_gen.files import StrPath, bundled, find_yaml, read_manifest, release, stream_records, write_lines
 from bigtom_gen.records import Item, Scenario
 from bigtom_gen.suites import load_suite
 
 FORMAT = 1
 BUILTIN = "builtin"
 OWN_TEMPLATE = "template.yaml"
+MAX_SLOT = 10_000
 
 
 class Role(BaseModel):
@@ -60,30 +60,53 @@ class Split:
         return BUILTIN if self.path == bundled("data") / BUILTIN else str(self.path)
 
     def template(self, override: StrPath | None = None) -> Template:
-        own = self.manifest.template == OWN_TEMPLATE
-        return load_template(override or (self.path / OWN_TEMPLATE if own else self.manifest.template))
+        return load_template(
+            override or find_yaml("template", self.manifest.template, bundled("templates"), self.path / "split.json")
+        )
 
     def save(self) -> None:
         write_lines(self.path / "scenarios.jsonl", (scenario.model_dump_json() for scenario in self.scenarios))
         write_lines(self.path / "split.json", [self.manifest.to_json()])
 
 
+@dataclass(frozen=True)
+class _Stored:
+    """A file's scenarios, which are read anew each time that they are gone through."""
+
+    path: Path
+
+    def __iter__(self) -> Iterator[Scenario]:
+        ids = set()
+        for place, scenario in stream_records(self.path, Scenario):
+            if scenario.id in ids:
+                raise InputError(f"{place}: 2 scenarios have the id {scenario.id!r}. Change one.")
+            ids.add(scenario.id)
+            check_length(scenario, place)
+            yield scenario
+
+
+def check_length(scenario: Scenario, place: str) -> None:
+    for name, text in scenario.slots.items():
+        if len(text) > MAX_SLOT:
+            raise InputError(f"{place}: the slot {name} has {len(text):,} characters; the limit is {MAX_SLOT:,}.")
+
+
 def load_split(split: StrPath | Split) -> Split:
     """Open a split's folder, or the bundled split by the name `builtin`."""
-    if isinstance(split, Split):
-        return split
+    if not isinstance(split, Split):
+        split = _unfilled(split)
+        split.scenarios = list(_Stored(split.path / "scenarios.jsonl"))
+    return split
+
+
+def _unfilled(split: StrPath) -> Split:
     path = bundled("data") / BUILTIN if split == BUILTIN else Path(split)
     if not (path / "split.json").is_file():
         raise InputError(
             f"{split}: not a split (it has no split.json). Make one with `bigtom generate` or `bigtom import`, "
             f"or use `{BUILTIN}`."
         )
-    manifest = read_manifest(path / "split.json", SplitManifest, FORMAT)
-    scenarios = read_records(path / "scenarios.jsonl", Scenario)
-    for scenario_id, count in Counter(scenario.id for scenario in scenarios).items():
-        if count > 1:
-            raise InputError(f"{path / 'scenarios.jsonl'}: {count} scenarios have the id {scenario_id!r}. Change one.")
-    return Split(path, manifest, scenarios)
+    return Split(path, read_manifest(path / "split.json", SplitManifest, FORMAT), [])
 
 
 def find_target(split: StrPath) -> tuple[Path, Split | None]:
@@ -102,6 +125,7 @@ def find_target(split: StrPath) -> tuple[Path, Split | None]:
 def expand(
     split: StrPath | Split, suite: StrPath = "paper", *, seed: int = 0, template: StrPath | None = None
 ) -> Iterator[Item]:
-    """Yield each scenario of a split under each condition of a suite."""
-    split = load_split(split)
-    return load_suite(suite, split.template(template)).expand(split.scenarios, seed)
+    """Yield each scenario of a split under each condition of a suite. A folder is read as the items are taken."""
+    opened = split if isinstance(split, Split) else _unfilled(split)
+    scenarios = opened.scenarios if opened is split else _Stored(opened.path / "scenarios.jsonl")
+    return load_suite(suite, opened.template(template)).expand(scenarios, seed)
