@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from bigtom_gen.export.runner import export_split, import_split
     from bigtom_gen.generation.runner import generate
     from bigtom_gen.models.calls import Settings
+    from bigtom_gen.models.dispatch import Dispatch
     from bigtom_gen.records import Item, Scenario
     from bigtom_gen.splits.store import Split, expand, load_split
 
@@ -21,6 +22,7 @@ __all__ = [
     "Audit",
     "BigtomError",
     "Circularity",
+    "Dispatch",
     "Incomplete",
     "InputError",
     "Item",
@@ -55,6 +57,7 @@ _HOMES = {
     "export.runner": ("export_split", "import_split"),
     "generation.runner": ("generate",),
     "models.calls": ("Settings",),
+    "models.dispatch": ("Dispatch",),
     "records": ("Item", "Scenario"),
     "splits.store": ("Split", "expand", "load_split"),
 }

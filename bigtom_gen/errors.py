@@ -21,7 +21,7 @@ class Incomplete(BigtomError):
 
 
 class Waiting(BigtomError):
-    """Requests to a `file/` model are written out and wait for their answers."""
+    """Requests wait for their answers, in the folder of a `file/` model or in a batch."""
 
     exit_status = 3
 

@@ -27,6 +27,8 @@ def isolated(request, monkeypatch, tmp_path):
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "ANTHROPIC_")):
             monkeypatch.delenv(name)
+    monkeypatch.setattr("bigtom_gen.models.pacing.FIRST_DELAY_S", 0.002)
+    monkeypatch.setattr("bigtom_gen.models.batches.FIRST_POLL_S", 0.01)
     monkeypatch.setenv("ANTHROPIC_CONFIG_DIR", str(tmp_path))
     if "slow" not in request.keywords:
         resolve = socket.getaddrinfo

@@ -1,6 +1,9 @@
 """A server on loopback that speaks OpenAI's chat completions and Anthropic's messages."""
 
 import json
+import socket
+import struct
+import sys
 import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -36,6 +39,15 @@ class Raw:
     status: int
     body: object
     content_type: str = "application/json"
+    retry_after_ms: int = 1
+
+
+# In place of a reply, the connection is reset.
+RESET = Raw(0, None)
+
+
+def error(status, message, code=None):
+    return Raw(status, {"error": {"message": message, "code": code}})
 
 
 class Loopback(ThreadingHTTPServer):
@@ -54,6 +66,11 @@ class Loopback(ThreadingHTTPServer):
     def __exit__(self, *_):
         self.shutdown()
         self.server_close()
+
+    def handle_error(self, request, client_address):
+        """A client that was killed, or gave up, is part of many tests."""
+        if not isinstance(sys.exception(), OSError):
+            super().handle_error(request, client_address)
 
 
 class Server(Loopback):
@@ -104,11 +121,15 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         sent = self.rfile.read(int(self.headers.get("content-length", 0)))
         reply = self.server.respond(self.path, self.headers, sent)
+        if reply is RESET:
+            self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            self.connection.close()
+            return
         body = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
         self.send_response(reply.status)
         self.send_header("content-type", reply.content_type)
         self.send_header("content-length", str(len(body)))
-        self.send_header("retry-after-ms", "1")
+        self.send_header("retry-after-ms", str(reply.retry_after_ms))
         self.end_headers()
         self.wfile.write(body)
 

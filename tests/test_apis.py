@@ -1,21 +1,14 @@
 import signal
 import socket
-import subprocess
-import sys
 import threading
 from pathlib import Path
 
 import pytest
-from loopback import Raw
+from commands import PROVIDERS, started
+from loopback import Raw, error
 from samples import mind_reader, read_jsonl
 
 import bigtom_gen
-
-PROVIDERS = ["openai", "anthropic"]
-
-
-def error(status, message, code=None):
-    return Raw(status, {"error": {"message": message, "code": code}})
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
@@ -107,7 +100,7 @@ def test_a_spent_quota_stops_the_run_and_keeps_what_was_paid_for(bigtom, server,
 
 
 def test_an_endpoint_where_nothing_listens_is_named(bigtom, split, monkeypatch):
-    monkeypatch.setattr("bigtom_gen.models.openai_api.RETRIES", 0)
+    monkeypatch.setattr("bigtom_gen.models.pacing.RETRIES", 0)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{closed.getsockname()[1]}/v1"
@@ -141,10 +134,10 @@ def test_a_stopped_command_resumes_and_meanwhile_holds_its_folder(bigtom, server
 
     server.script = script
     line = f"eval split --model {server.model()} -o run --limit 1 --concurrency 1"
-    with subprocess.Popen([sys.executable, "-m", "bigtom_gen", *line.split()], stderr=subprocess.PIPE) as process:
+    with started(line) as process:
         assert stalled.wait(60)
         assert "in use by another command" in bigtom(line).err
         process.send_signal(stop)
-        assert b"Traceback" not in process.communicate(timeout=60)[1]
+        assert "Traceback" not in process.communicate(timeout=60)[1]
     release.set()
     assert (bigtom(line).status, len(server.calls)) == (0, 23 + 1)

@@ -4,14 +4,13 @@ import re
 from pathlib import Path
 
 import pytest
+from commands import PROVIDERS
 from loopback import Raw, Says
 from samples import mind_reader, read_jsonl, realist, write_jsonl
 
 import bigtom_gen
 from bigtom_gen.evaluation.example import example
 from bigtom_gen.text import content_words
-
-PROVIDERS = ["openai", "anthropic"]
 
 
 def table(run="run"):

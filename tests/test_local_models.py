@@ -22,6 +22,12 @@ GATED = {"intermediate_size": 32, "num_key_value_heads": 2}
         ("llama", GATED, True),
         ("gpt2", {"bos_token_id": 0, "eos_token_id": 0}, True),
         ("mistral", GATED | {"sliding_window": 45}, False),
+        ("qwen3", GATED, True),
+        (
+            "llama",
+            GATED | {"max_position_embeddings": 60, "rope_parameters": {"rope_type": "dynamic", "factor": 4.0}},
+            False,
+        ),
         ("bloom", {}, False),
         ("falcon", {"alibi": True}, False),
         ("mamba", {}, False),
@@ -30,18 +36,35 @@ GATED = {"intermediate_size": 32, "num_key_value_heads": 2}
 def test_shared_prefixes_give_the_scores_of_separate_passes(monkeypatch, architecture, options, packs):
     from bigtom_gen.models import local_scoring
 
-    monkeypatch.setattr(local_scoring, "PACK_TOKENS", 90)
+    monkeypatch.setattr(local_scoring, "PACK_TOKENS", {"cpu": 45})
     torch.manual_seed(0)
     config = transformers.AutoConfig.for_model(architecture, **TINY, **options)
     model = transformers.AutoModelForCausalLM.from_config(config).eval()
     stem = torch.randint(64, (50,)).tolist()
     prompts = [stem[:cut] + torch.randint(64, (20,)).tolist() for cut in (50, 10, 50, 30, 0)] + [stem, stem]
-    scorer = local_scoring.Scorer(model, threading.Event())
+    scorer, found = local_scoring.Scorer(model), {}
+    # The second call starts from what the first has kept.
+    for start, end in ((0, 3), (3, 7)):
+        for part in scorer.score(prompts[start:end], [[3, 9]] * (end - start)):
+            found |= {start + index: reply.logprobs for index, reply in part.items()}
+    found = [found[index] for index in range(7)]
     with torch.inference_mode():
-        found = [reply.logprobs for reply in scorer.score(prompts, [[3, 9]] * len(prompts))]
         expected = [model(torch.tensor([p])).logits[0, -1].log_softmax(-1)[[3, 9]].tolist() for p in prompts]
     assert scorer.packs == packs
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=0)
+
+
+def test_each_distinct_prefix_is_computed_once_and_no_pass_grows_with_the_prompts(monkeypatch):
+    from bigtom_gen.models import local_scoring
+
+    monkeypatch.setattr(local_scoring, "PACK_TOKENS", {"cpu": 50})
+    model = transformers.AutoModelForCausalLM.from_config(transformers.AutoConfig.for_model("llama", **TINY, **GATED))
+    scorer, passes = local_scoring.Scorer(model.eval()), []
+    model.register_forward_pre_hook(lambda _, __, given: passes.append(given["attention_mask"].shape), with_kwargs=True)
+    prompts = [[1] * 20 + [a] * 8 + [b] * 4 for b in range(10, 20) for a in range(2, 32)]
+    assert sum(map(len, scorer.score(prompts, [[3]] * 300))) == 300
+    assert sum(shape[2] for shape in passes) == 20 + 30 * 8 + 300 * 4
+    assert max(shape[3] for shape in passes) <= 50 + 32
 
 
 def test_a_missing_extra_names_its_install_command(bigtom, split, monkeypatch):

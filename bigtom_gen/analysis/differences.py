@@ -7,13 +7,13 @@ from statistics import fmean
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
+from bigtom_gen.analysis.intervals import ALPHA
 from bigtom_gen.analysis.scores import Outcomes
 from bigtom_gen.seeds import draw
 
 RESAMPLES = 4_000
 # Enough that a p of 1 in 100,000 survives the correction for thousands of tests.
 PERMUTATIONS = 100_000
-ALPHA = 0.05
 
 
 @dataclass

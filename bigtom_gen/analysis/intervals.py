@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist, fmean
 
-Z = NormalDist().inv_cdf(0.975)
+ALPHA = 0.05
+Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """The `bigtom` command. It parses arguments and prints, nothing else."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -20,6 +22,9 @@ def main() -> None:
     log.handlers, log.propagate = [_Stderr()], False
     log.setLevel(logging.INFO)
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    # Imports and results live to the end, so searching them for cycles, by default and at exit, only takes time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="bigtom")
     except BigtomError as error:

@@ -10,6 +10,7 @@ from typer import Argument, Option
 MODEL_HELP = "openai/NAME[@URL], anthropic/NAME[@URL], hf/REPO_OR_FOLDER or file/FOLDER, optionally after LABEL=."
 STDOUT = Path("-")
 _CALLS = "Model calls"
+_MONEY = "Cost"
 
 Split = Annotated[str, Argument(metavar="SPLIT", help="A split's folder, or 'builtin'.")]
 NewSplit = Annotated[str, Argument(metavar="SPLIT", help="The folder to write the split to.")]
@@ -25,7 +26,11 @@ Methods = Annotated[
 ]
 Prices = Annotated[
     list[str] | None,
-    Option(metavar="LABEL=IN/OUT", help="A model's dollars a million tokens, as m=0.4/1.6. Repeatable."),
+    Option(
+        metavar="LABEL=IN/OUT",
+        help="A model's dollars a million tokens, as m=0.4/1.6. Repeatable.",
+        rich_help_panel=_MONEY,
+    ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]
 
@@ -35,6 +40,18 @@ Effort = Annotated[str | None, Option(help="Such as low, medium or high.", rich_
 Device = Annotated[str | None, Option(help="For hf/: cpu, cuda or mps. Default: the best.", rich_help_panel=_CALLS)]
 Dtype = Annotated[str | None, Option(help="For hf/: float32, bfloat16 or float16.", rich_help_panel=_CALLS)]
 Concurrency = Annotated[int | None, Option(help="Calls in flight per model. APIs: 16.", rich_help_panel=_CALLS)]
+Timeout = Annotated[float | None, Option(help="Seconds for one try of a call. Default: 1200.", rich_help_panel=_CALLS)]
+Ray = Annotated[str | None, Option(metavar="ADDRESS", help="Run hf/ on this Ray cluster.", rich_help_panel=_CALLS)]
+Batch = Annotated[
+    bool, Option("--batch", help="Use the batch APIs: half the price, and slower.", rich_help_panel=_MONEY)
+]
+Wait = Annotated[
+    float | None, Option(metavar="SECONDS", help="Exit with 3 if a batch takes longer.", rich_help_panel=_MONEY)
+]
+MaxCost = Annotated[
+    float | None, Option(metavar="DOLLARS", help="For these models in this folder, in all.", rich_help_panel=_MONEY)
+]
+DryRun = Annotated[bool, Option("--dry-run", help="Only print calls, tokens and cost.", rich_help_panel=_MONEY)]
 
 
 def write_output(path: Path, lines: Iterable[str]) -> None:

@@ -1,8 +1,10 @@
 """The commands that make runs and report on them."""
 
 import logging
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -37,12 +39,22 @@ def evaluate(
     device: options.Device = None,
     dtype: options.Dtype = None,
     concurrency: options.Concurrency = None,
+    timeout: options.Timeout = None,
+    batch: options.Batch = False,
+    wait: options.Wait = None,
+    max_cost: options.MaxCost = None,
+    price: options.Prices = None,
+    dry_run: options.DryRun = False,
+    ray: options.Ray = None,
 ) -> None:
     """Put a split's items to models, and print their scores beside humans'.
 
     Example: `bigtom eval builtin --model openai/NAME -o runs/first --method 0shot-cot`
     """
-    run = api.evaluate(
+    from bigtom_gen.models.prices import parse_prices
+
+    evaluation: Callable[..., Any] = partial(
+        api.evaluate,
         split,
         model,
         output,
@@ -56,12 +68,16 @@ def evaluate(
         scoring=scoring,
         grader=grader,
         settings=api.Settings(max_tokens, temperature, reasoning_effort, device, dtype),
-        concurrency=concurrency,
+        dispatch=api.Dispatch(concurrency, timeout, batch, wait, max_cost, parse_prices(price or ()), ray),
         seed=seed,
         template=template,
     )
-    scored = api.report(run)
-    print(scored.to_json() if as_json else scored.to_text(["scores", "overview"]))
+    if dry_run:
+        expected = evaluation(dry_run=True)
+        print(expected.to_json() if as_json else expected)
+    else:
+        scored = api.report(evaluation())
+        print(scored.to_json() if as_json else scored.to_text(["scores", "overview"]))
 
 
 def report(
@@ -143,6 +159,9 @@ def circularity(
     device: options.Device = None,
     dtype: options.Dtype = None,
     concurrency: options.Concurrency = None,
+    timeout: options.Timeout = None,
+    batch: options.Batch = False,
+    wait: options.Wait = None,
 ) -> None:
     """Ask whether models do better on the splits that they generated.
 
@@ -163,7 +182,7 @@ def circularity(
             n=n,
             seed=seed,
             settings=api.Settings(max_tokens, temperature, reasoning_effort, device, dtype),
-            concurrency=concurrency,
+            dispatch=api.Dispatch(concurrency, timeout, batch, wait),
         )
         checked = api.circularity(made, methods=method or "0shot", conditions=condition or ())
     else:

@@ -1,6 +1,7 @@
 """The commands that make, examine and convert splits."""
 
 import logging
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -33,14 +34,22 @@ def generate(
     device: options.Device = None,
     dtype: options.Dtype = None,
     concurrency: options.Concurrency = None,
+    timeout: options.Timeout = None,
+    batch: options.Batch = False,
+    wait: options.Wait = None,
+    max_cost: options.MaxCost = None,
+    price: options.Prices = None,
+    dry_run: options.DryRun = False,
 ) -> None:
     """Write, verify and revise new scenarios.
 
     Example: `bigtom generate my-split --model openai/NAME --verifier anthropic/NAME -n 200`
     """
     from bigtom_gen.generation.steering import read_topics
+    from bigtom_gen.models.prices import parse_prices
 
-    api.generate(
+    generation = partial(
+        api.generate,
         split,
         model,
         verifier=verifier,
@@ -55,8 +64,12 @@ def generate(
         blind_items=blind_items,
         max_attempts=max_attempts,
         settings=api.Settings(max_tokens, temperature, reasoning_effort, device, dtype),
-        concurrency=concurrency,
+        dispatch=api.Dispatch(concurrency, timeout, batch, wait, max_cost, parse_prices(price or ())),
     )
+    if dry_run:
+        print(generation(dry_run=True))
+    else:
+        generation()
 
 
 def audit(

@@ -8,10 +8,14 @@ from bigtom_gen.evaluation.methods import ANSWER, Method, lettered
 from bigtom_gen.evaluation.replies import read_choice
 from bigtom_gen.evaluation.runs import Result, Scoring
 from bigtom_gen.models.calls import LETTERS, CallFailed, Reply, Request
+from bigtom_gen.models.forecast import Planned
 from bigtom_gen.models.model import Model
 from bigtom_gen.prompts import render
 from bigtom_gen.records import Item
 from bigtom_gen.text import without_thinking
+
+# What a dry run takes a reply to be.
+ANSWER_TOKENS, REASONED_TOKENS = 5, 300
 
 
 @dataclass(frozen=True)
@@ -25,17 +29,25 @@ class Candidate:
     grader: Model | None = None
     grader_label: str | None = None
 
+    def request(self, item: Item, order: tuple[int, ...], sample: int = 0) -> Request:
+        messages = self.method.messages(item.story, item.question, [item.options[index] for index in order])
+        if self.scoring == "text":
+            return Request(messages, sample=sample)
+        letters = [f" {letter}" for letter in LETTERS[: len(order)]]
+        return Request(messages, prefill=ANSWER, choices=letters, scenario=item.scenario_id)
+
+    def planned(self, item: Item, order: tuple[int, ...], sample: int = 0) -> Planned:
+        written = REASONED_TOKENS if self.method.reasons else ANSWER_TOKENS
+        return Planned(self.model, self.request(item, order, sample), 1 if self.scoring == "logprob" else written)
+
     async def answer(self, item: Item, order: tuple[int, ...], sample: int = 0) -> Result:
         """Ask an item with its options shown in this order, or raise CallFailed."""
         shown = [item.options[index] for index in order]
-        messages = self.method.messages(item.story, item.question, shown)
+        reply = await self.model.ask(self.request(item, order, sample))
         if self.scoring == "logprob":
-            letters = [f" {letter}" for letter in LETTERS[: len(shown)]]
-            reply = await self.model.ask(Request(messages, prefill=ANSWER, choices=letters))
             scores = reply.logprobs or []
             by_option = [scores[order.index(index)] for index in range(len(order))]
             return self._result(item, order, sample, "answered", scores.index(max(scores)), reply, logprobs=by_option)
-        reply = await self.model.ask(Request(messages, sample=sample))
         if reply.finish != "stop":
             status: Literal["truncated", "refused"] = "truncated" if reply.finish == "length" else "refused"
             return self._result(item, order, sample, status, None, reply)

@@ -7,6 +7,7 @@ counts if it singles out one option, by its letter or in its words.
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bigtom_gen.evaluation.options import Options
 from bigtom_gen.text import without_thinking, words
@@ -51,7 +52,12 @@ def read_choice(reply: str, options: Sequence[str]) -> int | None:
     # A model that has answered sometimes runs on into an item of its own making.
     if (first := _DECLARATION.search(text)) and (more := text.find("\nStory:", first.end())) > 0:
         text = text[:more]
-    return _read(text, Options([_plain(option) for option in options]))
+    return _read(text, _options(tuple(options)))
+
+
+@lru_cache(maxsize=256)
+def _options(texts: tuple[str, ...]) -> Options:
+    return Options([_plain(text) for text in texts])
 
 
 def _read(text: str, options: Options) -> int | None:

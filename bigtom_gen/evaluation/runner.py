@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, overload
 
 from bigtom_gen.errors import InputError, require_at_least, unknown
 from bigtom_gen.evaluation.answering import Candidate
@@ -14,7 +14,10 @@ from bigtom_gen.evaluation.runs import ModelUsed, Result, Run, RunManifest, Scor
 from bigtom_gen.evaluation.selection import matching, sampled
 from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.models.calls import CallFailed, Settings
-from bigtom_gen.models.model import Model, Pool, open_pool
+from bigtom_gen.models.dispatch import Dispatch
+from bigtom_gen.models.forecast import Forecast, forecast
+from bigtom_gen.models.model import Model
+from bigtom_gen.models.pool import Pool, open_pool
 from bigtom_gen.models.running import for_each, progress_bar, run_sync
 from bigtom_gen.models.spec import ModelSpec, parse_specs
 from bigtom_gen.records import Item
@@ -38,7 +41,20 @@ class _Plan:
     command: dict[str, Any]
 
 
+@overload
 def evaluate(
+    split: StrPath | Split,
+    models: str | Sequence[str],
+    run: StrPath,
+    *,
+    dry_run: Literal[False] = False,
+    **options: Any,
+) -> Run: ...
+@overload
+def evaluate(
+    split: StrPath | Split, models: str | Sequence[str], run: StrPath, *, dry_run: Literal[True], **options: Any
+) -> Forecast: ...
+def evaluate(  # type: ignore[misc]
     split: StrPath | Split,
     models: str | Sequence[str],
     run: StrPath,
@@ -53,19 +69,22 @@ def evaluate(
     scoring: str | None = None,
     grader: str | None = None,
     settings: Settings | None = None,
-    concurrency: int | None = None,
+    dispatch: Dispatch | None = None,
     seed: int = 0,
     template: StrPath | None = None,
-) -> Run:
+    dry_run: bool = False,
+) -> Run | Forecast:
     """Put a split's items to each model under each method, and add the answers to the folder `run`.
 
-    Raises Incomplete if calls failed, and Waiting if a `file/` model has yet to answer. The same call then resumes.
+    Raises Incomplete if calls failed, and Waiting if a `file/` model or a batch has yet to answer. The same call then
+    resumes. A dry run asks nothing, and returns the calls, tokens and cost that are still to come.
     """
-    require_at_least(1, limit=limit, per_scenario=per_scenario, samples=samples, concurrency=concurrency)
+    require_at_least(1, limit=limit, per_scenario=per_scenario, samples=samples)
     split, settings = load_split(split), settings or Settings()
     chosen = load_suite(suite, split.template(template))
-    items = list(chosen.expand(split.scenarios, seed))
     first = {scenario.id for scenario in split.scenarios[:limit]}
+    # What a run holds already is checked against the whole split.
+    items = list(chosen.expand(split.scenarios[: None if Path(run, "run.json").exists() else limit], seed))
     if not (wanted := [item for item in matching(items, as_list(conditions)) if item.scenario_id in first]):
         raise InputError(f"{split.name} gives no items to ask. Let `bigtom generate` finish, or choose more of it.")
     used = SplitUsed(name=split.name, roles=split.manifest.roles)
@@ -90,15 +109,35 @@ def evaluate(
         for method in plan.methods:
             _scoring(spec, method, scoring)
     _open_run(plan)
-    return run_sync(_evaluate(plan, concurrency))
+    return run_sync((_forecast if dry_run else _evaluate)(plan, dispatch or Dispatch()))
 
 
-async def _evaluate(plan: _Plan, concurrency: int | None) -> Run:
-    async with open_pool(plan.folder, concurrency) as pool:
+def _candidates(plan: _Plan, pool: Pool) -> dict[ModelSpec, list[Candidate]]:
+    models = {spec: pool.add(spec, plan.settings) for spec in plan.specs}
+    grader = pool.add(plan.grader, Settings(device=plan.settings.device), here=True) if plan.grader else None
+    label = plan.grader.label if plan.grader else None
+    return {
+        spec: [Candidate(spec.label, model, m, _scoring(spec, m, plan.scoring), grader, label) for m in plan.methods]
+        for spec, model in models.items()
+    }
+
+
+async def _forecast(plan: _Plan, dispatch: Dispatch) -> Run | Forecast:
+    async with open_pool(plan.folder, dispatch, dry_run=True) as pool:
+        candidates = [candidate for own in _candidates(plan, pool).values() for candidate in own]
+        pool.check()
+        planned = (candidate.planned(*question) for candidate in candidates for question in plan.questions)
+        return forecast(planned, ["The grader adds a call for each reply that cannot be read."] if plan.grader else [])
+
+
+async def _evaluate(plan: _Plan, dispatch: Dispatch) -> Run | Forecast:
+    async with open_pool(plan.folder, dispatch) as pool:
         run = _open_run(plan)
-        models = {spec: pool.open(spec, plan.settings) for spec in plan.specs}
+        candidates = _candidates(plan, pool)
+        models = {spec: own[0].model for spec, own in candidates.items()}
         _refuse_relabelling(run, models)
-        answers, failures = await _ask_all(plan, pool, models)
+        await pool.start()
+        answers, failures = await _ask_all(plan.questions, candidates)
         # A mistyped name or key leaves the results as they were. The journal has whatever did get through.
         if not pool.fault:
             for spec, results in answers.items():
@@ -115,18 +154,14 @@ async def _evaluate(plan: _Plan, concurrency: int | None) -> Run:
 
 
 async def _ask_all(
-    plan: _Plan, pool: Pool, models: dict[ModelSpec, Model]
+    questions: list[Question], candidates: dict[ModelSpec, list[Candidate]]
 ) -> tuple[dict[ModelSpec, list[Result]], list[CallFailed]]:
-    grader = pool.open(plan.grader, Settings(device=plan.settings.device)) if plan.grader else None
-    grader_label = plan.grader.label if plan.grader else None
     failures: list[CallFailed] = []
     memory = asyncio.Lock()
 
-    async def ask_model(spec: ModelSpec, model: Model, advance: Callable[[], None]) -> list[Result]:
-        candidates = [
-            Candidate(spec.label, model, m, _scoring(spec, m, plan.scoring), grader, grader_label) for m in plan.methods
-        ]
-        jobs = [(candidate, question) for candidate in candidates for question in plan.questions]
+    async def ask_model(own: list[Candidate], advance: Callable[[], None]) -> list[Result]:
+        model, grader = own[0].model, own[0].grader
+        jobs = [(candidate, question) for candidate in own for question in questions]
         results: dict[int, Result] = {}
 
         async def ask(index: int) -> None:
@@ -140,14 +175,14 @@ async def _ask_all(
 
         # Local models take turns, so that one is in memory at a time.
         async with memory if model.backend.is_local else nullcontext():
-            await for_each(range(len(jobs)), ask, model.concurrency)
+            await for_each(range(len(jobs)), ask, max(model.concurrency, (grader or model).concurrency))
             if model.backend.is_local and model is not grader:
                 await model.backend.close()
         return [results[index] for index in range(len(jobs))]
 
-    with progress_bar("answers", len(plan.questions) * len(plan.methods) * len(models)) as advance:
-        answers = await asyncio.gather(*(ask_model(spec, model, advance) for spec, model in models.items()))
-    return dict(zip(models, answers, strict=True)), failures
+    with progress_bar("answers", len(questions) * sum(map(len, candidates.values()))) as advance:
+        answers = await asyncio.gather(*(ask_model(own, advance) for own in candidates.values()))
+    return dict(zip(candidates, answers, strict=True)), failures
 
 
 def _questions(items: list[Item], both_orders: bool, samples: int) -> list[Question]:

@@ -3,17 +3,22 @@
 An attempt keeps no state of its own. Run again, it replays from the journal to where it stopped.
 """
 
+import json
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from bigtom_gen.causal.template import Slot
 from bigtom_gen.generation.duplicates import Neighbours
 from bigtom_gen.generation.forms import Finding, draft_form, revision_form
 from bigtom_gen.generation.recipe import Recipe
 from bigtom_gen.generation.rules import check_rules
 from bigtom_gen.generation.steering import Steering
 from bigtom_gen.generation.verification import WRONG_KEY, Verifier
+from bigtom_gen.models.budget import guess_tokens
+from bigtom_gen.models.forecast import Planned
 from bigtom_gen.models.model import Model
-from bigtom_gen.models.structured import Unreadable, ask_for
+from bigtom_gen.models.structured import Form, Unreadable, ask_for, request_for
 from bigtom_gen.prompts import render
 from bigtom_gen.text import one_line
 
@@ -39,12 +44,22 @@ class Workshop:
     staged: bool
     rounds: int
 
+    @property
+    def models(self) -> dict[str, Model]:
+        return {"generator": self.generator, "verifier": self.verifier.model, "reviser": self.reviser}
+
+    def rehearse(self) -> Iterator[Planned]:
+        """The requests of a draft that passes at once, with the template's examples for what a model would write."""
+        attempt = self._start(1)
+        for form, prompt, wanted in self._writing(attempt):
+            draft = {name: slot.example or f"{name}: {slot.about}" for name, slot in wanted.items()}
+            yield Planned(self.generator, request_for(form, prompt), guess_tokens(json.dumps(draft)))
+            attempt.slots |= draft
+        yield from self.verifier.rehearse(attempt.slots)
+
     async def attempt(self, number: int) -> Attempt:
         """Return the attempt, which passed if it has no findings, or raise CallFailed."""
-        drawn = self.steering.draw(number - 1)
-        attempt = Attempt(
-            number, drawn, {name: drawn[name] for name, slot in self.recipe.slots.items() if slot.steered}
-        )
+        attempt = self._start(number)
         try:
             await self._write(attempt)
         except Unreadable as failure:
@@ -60,13 +75,22 @@ class Workshop:
             if not attempt.findings or len(attempt.revisions) >= self.rounds or not await self._revise(attempt):
                 return attempt
 
-    async def _write(self, attempt: Attempt) -> None:
+    def _start(self, number: int) -> Attempt:
+        drawn = self.steering.draw(number - 1)
+        return Attempt(number, drawn, {name: drawn[name] for name, slot in self.recipe.slots.items() if slot.steered})
+
+    def _writing(self, attempt: Attempt) -> Iterator[tuple[type[Form], str, dict[str, Slot]]]:
+        """Each prompt shows the slots that the attempt has by then."""
         names = list(self.recipe.stages)
         for stages in [[name] for name in names] if self.staged else [names]:
             if wanted := self.recipe.written(stages):
                 prompt = self._prompt("write", attempt, wanted=wanted, stages=[self.recipe.stages[s] for s in stages])
-                draft = await ask_for(draft_form(wanted), self.generator, prompt)
-                attempt.slots |= {name: one_line(text) for name, text in draft.model_dump(by_alias=True).items()}
+                yield draft_form(wanted), prompt, wanted
+
+    async def _write(self, attempt: Attempt) -> None:
+        for form, prompt, _ in self._writing(attempt):
+            draft = await ask_for(form, self.generator, prompt)
+            attempt.slots |= {name: one_line(text) for name, text in draft.model_dump(by_alias=True).items()}
 
     async def _revise(self, attempt: Attempt) -> bool:
         """Have the findings mended, and return whether anything changed."""

@@ -1,5 +1,6 @@
 """A split while it is being generated: which attempts were accepted, and which rejected."""
 
+from bisect import insort
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -40,7 +41,7 @@ class Ledger:
 
     @property
     def decided(self) -> set[int]:
-        return {scenario.provenance.get("attempt", 0) for scenario in (*self.split.scenarios, *self.rejected)}
+        return set(map(_attempt, (*self.split.scenarios, *self.rejected)))
 
     def enter(self, attempt: Attempt, provenance: Mapping[str, Any]) -> None:
         # Checked again, since attempts that ran together have not seen each other.
@@ -51,9 +52,10 @@ class Ledger:
             attempt.number, attempt.slots, **provenance, **own, blind=attempt.blind, canary=CANARY
         )
         if findings:
-            self.rejected.append(Rejected(**scenario.model_dump(), findings=findings))
+            insort(self.rejected, Rejected(**scenario.model_dump(), findings=findings), key=_attempt)
         else:
-            self.split.scenarios.append(scenario)
+            # An attempt that a failed call held up takes the place that it would have had.
+            insort(self.split.scenarios, scenario, key=_attempt)
             self.neighbours.add(scenario.id, scenario.slots)
 
     def save(self) -> None:
@@ -65,6 +67,10 @@ class Ledger:
             write_lines(split.path / OWN_TEMPLATE, [read_text(template.path).rstrip("\n")])
         split.save()
         write_lines(split.path / REJECTED, (scenario.model_dump_json() for scenario in self.rejected))
+
+
+def _attempt(scenario: Scenario) -> int:
+    return int(scenario.provenance.get("attempt", 0))
 
 
 def _refuse_mixing(existing: Split, wanted: SplitManifest, decided: list[Scenario]) -> None:

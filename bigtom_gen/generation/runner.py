@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, overload
 
 from bigtom_gen.causal.template import load_template
 from bigtom_gen.errors import Incomplete, InputError, require_at_least
@@ -17,7 +17,9 @@ from bigtom_gen.generation.recipe import Recipe
 from bigtom_gen.generation.steering import Steering
 from bigtom_gen.generation.verification import MAX_BLIND_ITEMS, Verifier
 from bigtom_gen.models.calls import CallFailed, Settings
-from bigtom_gen.models.model import Pool, open_pool
+from bigtom_gen.models.dispatch import Dispatch
+from bigtom_gen.models.forecast import Forecast, forecast
+from bigtom_gen.models.pool import Pool, open_pool
 from bigtom_gen.models.running import for_each, progress_bar, run_sync
 from bigtom_gen.models.spec import ModelSpec
 from bigtom_gen.splits.store import OWN_TEMPLATE, Role, Split, SplitManifest, find_target
@@ -42,7 +44,11 @@ class _Plan:
     blind_items: int
 
 
-def generate(
+@overload
+def generate(split: StrPath, model: str, *, dry_run: Literal[False] = False, **options: Any) -> Split: ...
+@overload
+def generate(split: StrPath, model: str, *, dry_run: Literal[True], **options: Any) -> Forecast: ...
+def generate(  # type: ignore[misc]
     split: StrPath,
     model: str,
     *,
@@ -58,14 +64,16 @@ def generate(
     blind_items: int = MAX_BLIND_ITEMS,
     max_attempts: int | None = None,
     settings: Settings | None = None,
-    concurrency: int | None = None,
-) -> Split:
+    dispatch: Dispatch | None = None,
+    dry_run: bool = False,
+) -> Split | Forecast:
     """Fill the folder `split` with `n` accepted scenarios. The verifier and the reviser default to `model`.
 
-    Raises Incomplete if calls failed or attempts ran out, and Waiting if a `file/` model has yet to answer. The same
-    call then resumes, and one with a larger `n` extends the split.
+    Raises Incomplete if calls failed or attempts ran out, and Waiting if a `file/` model or a batch has yet to answer.
+    The same call then resumes, and one with a larger `n` extends the split. A dry run asks nothing, and returns the
+    calls, tokens and cost that are still to come.
     """
-    require_at_least(1, n=n, max_attempts=max_attempts, concurrency=concurrency)
+    require_at_least(1, n=n, max_attempts=max_attempts)
     require_at_least(0, rounds=rounds, blind_items=blind_items)
     if blind_items > MAX_BLIND_ITEMS:
         raise InputError(f"blind-items must be at most {MAX_BLIND_ITEMS}, not {blind_items}.")
@@ -91,25 +99,39 @@ def generate(
     steering = Steering(recipe.template, seed, topics)
     path, _ = find_target(split)
     plan = _Plan(path, recipe, steering, roles, manifest, settings, n, max_attempts, staged, rounds, blind_items)
-    return run_sync(_generate(plan, concurrency))
+    return run_sync((_forecast if dry_run else _generate)(plan, dispatch or Dispatch()))
 
 
-async def _generate(plan: _Plan, concurrency: int | None) -> Split:
-    async with open_pool(plan.path, concurrency) as pool:
+def _workshop(plan: _Plan, pool: Pool, ledger: Ledger) -> Workshop:
+    models = {role: pool.add(spec, plan.settings) for role, spec in plan.roles.items()}
+    return Workshop(
+        recipe=plan.recipe,
+        steering=plan.steering,
+        neighbours=ledger.neighbours,
+        generator=models["generator"],
+        verifier=Verifier(plan.recipe, models["verifier"], plan.blind_items),
+        reviser=models["reviser"],
+        staged=plan.staged,
+        rounds=plan.rounds,
+    )
+
+
+async def _forecast(plan: _Plan, dispatch: Dispatch) -> Split | Forecast:
+    async with open_pool(plan.path, dispatch, dry_run=True) as pool:
         ledger = Ledger(plan.path, plan.manifest, plan.recipe)
-        models = {role: pool.open(spec, plan.settings) for role, spec in plan.roles.items()}
-        workshop = Workshop(
-            recipe=plan.recipe,
-            steering=plan.steering,
-            neighbours=ledger.neighbours,
-            generator=models["generator"],
-            verifier=Verifier(plan.recipe, models["verifier"], plan.blind_items),
-            reviser=models["reviser"],
-            staged=plan.staged,
-            rounds=plan.rounds,
-        )
+        workshop, left = _workshop(plan, pool, ledger), max(0, plan.n - len(ledger.split.scenarios))
+        pool.check()
+        note = f"This is for {left} drafts that pass at once. Revisions and rejected drafts add to it."
+        return forecast((planned._replace(like=left) for planned in workshop.rehearse()), [note])
+
+
+async def _generate(plan: _Plan, dispatch: Dispatch) -> Split | Forecast:
+    async with open_pool(plan.path, dispatch) as pool:
+        ledger = Ledger(plan.path, plan.manifest, plan.recipe)
+        workshop = _workshop(plan, pool, ledger)
+        await pool.start()
         provenance = {role: spec.label for role, spec in plan.roles.items()}
-        used = {role: model.settings().given() for role, model in models.items()}
+        used = {role: model.settings().given() for role, model in workshop.models.items()}
         ledger.save()
         with progress_bar("scenarios", plan.n, len(ledger.split.scenarios)) as advance:
             failures = await _fill(plan, pool, ledger, workshop, provenance | {"settings": used}, advance)
@@ -144,7 +166,7 @@ async def _fill(
         needed = max(0, plan.n - len(ledger.split.scenarios) - len(failures))
         if not (wave := list(islice((k for k in range(1, plan.max_attempts + 1) if k not in passed_over), needed))):
             break
-        await for_each(wave, run, workshop.generator.concurrency)
+        await for_each(wave, run, max(model.concurrency for model in workshop.models.values()))
         for number in sorted(finished):
             ledger.enter(finished.pop(number), provenance)
         ledger.save()

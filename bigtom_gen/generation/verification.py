@@ -1,7 +1,7 @@
 """The verifier's work: a reading against the rubric, a blind solve, and a second reading after any miss."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 from typing import Any, Literal
@@ -11,13 +11,17 @@ from bigtom_gen.evaluation.methods import METHODS
 from bigtom_gen.evaluation.runs import Result
 from bigtom_gen.generation.forms import Finding, verdict_form
 from bigtom_gen.generation.recipe import Recipe
+from bigtom_gen.models.forecast import Planned
 from bigtom_gen.models.model import Model
-from bigtom_gen.models.structured import ask_for
+from bigtom_gen.models.structured import Form, ask_for, request_for
 from bigtom_gen.prompts import render
 from bigtom_gen.records import Item, Scenario
 from bigtom_gen.seeds import draw, shuffled
 
+Misses = Sequence[tuple[Item, Result]]
 MAX_BLIND_ITEMS = 8
+# What a dry run takes a verdict to be.
+VERDICT_TOKENS = 200
 WRONG_KEY = {"key_disputable": "For another reason, a careful reader could dispute the answer to some question."}
 
 
@@ -37,12 +41,24 @@ class Verifier:
         record = {"asked": len(items), "missed": [f"{item.suite}/{item.condition}" for item, _ in misses]}
         return (await self._read(slots, "reread", misses) if misses else []), record
 
-    async def _read(
-        self, slots: Mapping[str, str], check: Literal["rubric", "reread"], misses: Sequence[tuple[Item, Result]] = ()
-    ) -> list[Finding]:
+    def rehearse(self, slots: Mapping[str, str]) -> Iterator[Planned]:
+        yield Planned(self.model, request_for(*self._reading(slots)), VERDICT_TOKENS)
+        yield from (self._solver.planned(item, tuple(range(len(item.options)))) for item in self._sample(slots))
+
+    @property
+    def _solver(self) -> Candidate:
+        return Candidate(self.model.label, self.model, METHODS["0shot"])
+
+    def _reading(self, slots: Mapping[str, str], misses: Misses = ()) -> tuple[type[Form], str]:
         faults = self.recipe.faults | WRONG_KEY
         prompt = render("verify", recipe=self.recipe, slots=slots, faults=faults, misses=misses)
-        verdict = await ask_for(verdict_form(faults, self.recipe.slots), self.model, prompt)
+        return verdict_form(faults, self.recipe.slots), prompt
+
+    async def _read(
+        self, slots: Mapping[str, str], check: Literal["rubric", "reread"], misses: Misses = ()
+    ) -> list[Finding]:
+        form, prompt = self._reading(slots, misses)
+        verdict = await ask_for(form, self.model, prompt)
         return [Finding(**finding, check=check) for finding in verdict.model_dump()["findings"]]
 
     def _sample(self, slots: Mapping[str, str]) -> list[Item]:
@@ -56,8 +72,7 @@ class Verifier:
         return [item for item in chain.from_iterable(turns) if item][: self.blind_items]
 
     async def _solve(self, items: Sequence[Item]) -> list[Result]:
-        solver = Candidate(self.model.label, self.model, METHODS["0shot"])
-        calls = [solver.answer(item, tuple(range(len(item.options)))) for item in items]
+        calls = [self._solver.answer(item, tuple(range(len(item.options)))) for item in items]
         answers = await asyncio.gather(*calls, return_exceptions=True)
         for answer in answers:
             if isinstance(answer, BaseException):

@@ -1,12 +1,14 @@
 """What is sent to a model, what comes back, and what a back end must do."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import Any, Literal, TypedDict
 
 from bigtom_gen.errors import InputError, require_at_least
+from bigtom_gen.seeds import digest
 
 LETTERS = ascii_uppercase
 
@@ -33,18 +35,35 @@ class Settings:
             object.__setattr__(self, "temperature", float(self.temperature))
 
     def given(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value is not None}
+        return {name: value for name, value in vars(self).items() if value is not None}
 
 
 @dataclass(frozen=True)
 class Request:
-    """A request for text, for JSON that fits `schema`, or for the log-probability of each of `choices`."""
+    """A request for text, for JSON that fits `schema`, or for the log-probability of each of `choices`.
+
+    `scenario` is not sent. It says which requests share most of their text.
+    """
 
     messages: Sequence[Message]
     schema: dict[str, Any] | None = None
     prefill: str = ""
     choices: Sequence[str] = ()
     sample: int = 0
+    scenario: str = ""
+
+
+@dataclass(frozen=True)
+class Call:
+    """A request as the journal knows it. `key` is a hash of the model and `asked`, which has no token cap."""
+
+    key: str
+    cap: int | None
+    asked: dict[str, Any]
+
+    @property
+    def id(self) -> str:
+        return digest(self.key, self.cap)[:24]
 
 
 @dataclass(frozen=True)
@@ -56,11 +75,47 @@ class Reply:
     input_tokens: int | None = None
     output_tokens: int | None = None
     served_by: str | None = None
+    batched: bool = False
     reused: bool = field(default=False, compare=False)
+
+    def __post_init__(self) -> None:
+        # JSON can carry half a surrogate pair, which no file could hold.
+        for name in ("text", "reasoning"):
+            if (text := getattr(self, name)) and not text.isascii():
+                object.__setattr__(self, name, text.encode(errors="replace").decode())
+
+
+Outcome = Reply | Exception
+Line = dict[str, Any]
+
+
+def settle(future: asyncio.Future[Reply], outcome: Outcome) -> None:
+    if future.done():
+        return
+    if isinstance(outcome, Exception):
+        future.set_exception(outcome)
+    else:
+        future.set_result(outcome)
 
 
 class CallFailed(Exception):
     """A call gave no reply. It is asked again the next time that the command runs."""
+
+
+class Transient(CallFailed):
+    """Another try may succeed. `after` is the seconds that the server asked to be left alone."""
+
+    def __init__(self, message: str, after: float = 0) -> None:
+        super().__init__(message)
+        self.after = after
+
+
+class Throttled(Transient):
+    """The server wants fewer calls."""
+
+
+class Missing(InputError):
+    """The server does not know the model, the path or the batch."""
 
 
 class Rejected(CallFailed):
@@ -72,7 +127,7 @@ class Exhausted(CallFailed):
 
 
 class Pending(CallFailed):
-    """The request is written to a file, and its answer is not there yet."""
+    """The request is in a file or a batch, and its answer is not there yet."""
 
 
 class Backend(ABC):
@@ -83,11 +138,58 @@ class Backend(ABC):
     concurrency = 16
     is_local = False
 
+    def connect(self) -> None:  # noqa: B027 - most have nothing to check.
+        """Refuse to go on without what calls need and a dry run does not, such as a key."""
+
     @abstractmethod
     async def complete(self, request: Request, call_id: str) -> Reply: ...
 
     @abstractmethod
     async def close(self) -> None: ...
+
+
+@dataclass
+class Batch:
+    """A batch as it is noted in a folder. `name` is ours, and `id` the provider's once that is known.
+
+    An id is `guessed` if it comes from the provider's list. `others` are guesses that proved wrong.
+    """
+
+    format: int
+    name: str
+    model: str
+    noted: float
+    calls: list[Call]
+    id: str | None = None
+    guessed: bool = False
+    others: list[str] = field(default_factory=list)
+
+    @property
+    def earliest(self) -> float:
+        """When it can have been made, by a server whose clock is not ours."""
+        return self.noted - 600
+
+
+class BatchApi(ABC):
+    """A provider's batch API, which takes so many requests and bytes in one batch."""
+
+    identity: str
+    batch_requests: int
+    batch_bytes: int
+
+    @abstractmethod
+    def batch_line(self, request: Request, call_id: str) -> Line: ...
+
+    @abstractmethod
+    async def submit(self, batch: Batch, lines: Sequence[Line]) -> str: ...
+
+    @abstractmethod
+    async def find(self, batch: Batch) -> list[str]:
+        """The ids of the listed batches that may be this one, the latest first."""
+
+    @abstractmethod
+    async def outcomes(self, batch_id: str) -> dict[str | None, Outcome] | None:
+        """Once the batch has ended, the outcomes by call id, and under None that of any other call."""
 
 
 def missing_extra(what: str, extra: str) -> InputError:

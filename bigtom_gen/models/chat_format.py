@@ -1,11 +1,13 @@
 """OpenAI's chat format, which the `openai/` and `file/` back ends share."""
 
-from typing import Any
+from typing import Any, Final
 
 from pydantic import BaseModel, Field, ValidationError
 
-from bigtom_gen.models.calls import CallFailed, Reply, Request, Settings
+from bigtom_gen.models.calls import Line, Reply, Request, Settings, Transient
 from bigtom_gen.text import one_line
+
+CHAT_PATH: Final = "/v1/chat/completions"
 
 
 class _Part(BaseModel):
@@ -52,18 +54,24 @@ def request_body(
     return {"model": model, "messages": list(request.messages), **sent}
 
 
+def batch_line(call_id: str, body: dict[str, Any]) -> Line:
+    return {"custom_id": call_id, "method": "POST", "url": CHAT_PATH, "body": body}
+
+
 def read_completion(body: object) -> Reply:
     try:
         completion = _Completion.model_validate(body)
     except ValidationError:
-        raise CallFailed(f"the reply is not a chat completion: {one_line(str(body))[:200]}") from None
+        raise Transient(f"the reply is not a chat completion: {one_line(str(body))[:200]}") from None
     choice, usage = completion.choices[0], completion.usage or _Usage()
     if choice.finish_reason in ("error", "abort"):
-        raise CallFailed(f"the server broke its reply off ({choice.finish_reason})")
+        raise Transient(f"the server broke its reply off ({choice.finish_reason})")
     content = choice.message.content
     text = "".join(part.text for part in content if part.type == "text") if isinstance(content, list) else content
     refused = choice.message.refusal or choice.finish_reason == "content_filter"
     reasoning = choice.message.reasoning_content or choice.message.reasoning
+    if content is None and not (refused or reasoning or choice.finish_reason == "length"):
+        raise Transient("the reply has no content, and no reason for that")
     return Reply(
         text=choice.message.refusal or text,
         reasoning=reasoning if isinstance(reasoning, str) else None,

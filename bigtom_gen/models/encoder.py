@@ -6,7 +6,7 @@ from typing import Any
 import torch
 import transformers
 
-from bigtom_gen.models.local import quieten_loading
+from bigtom_gen.models.local_engine import quieten_loading
 
 NAME = "sentence-transformers/all-MiniLM-L6-v2"
 BATCH = 64

@@ -11,7 +11,7 @@ from typing import Any
 from bigtom_gen.errors import InputError
 from bigtom_gen.files import STORED, json_lines, write_lines
 from bigtom_gen.models.calls import Backend, CallFailed, Pending, Reply, Request, Settings
-from bigtom_gen.models.chat_format import read_completion, request_body
+from bigtom_gen.models.chat_format import batch_line, read_completion, request_body
 from bigtom_gen.models.spec import ModelSpec
 
 log = logging.getLogger(__name__)
@@ -61,10 +61,7 @@ class FileBackend(Backend):
                 (self.folder / REQUESTS).unlink(missing_ok=True)
             return
         # The ids are hashes, so their order is a shuffle that gives no key away.
-        lines = (
-            {"custom_id": call_id, "method": "POST", "url": "/v1/chat/completions", "body": body}
-            for call_id, body in sorted(pending.items())
-        )
+        lines = (batch_line(call_id, body) for call_id, body in sorted(pending.items()))
         write_lines(self.folder / REQUESTS, (json.dumps(line) for line in lines))
         if self._failures:
             log.warning("%d lines in %s report a failed request, and were passed over.", self._failures, self.folder)

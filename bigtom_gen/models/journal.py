@@ -2,11 +2,11 @@
 
 import json
 import sqlite3
-from dataclasses import asdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from bigtom_gen.errors import Incomplete, InputError
-from bigtom_gen.models.calls import Reply
+from bigtom_gen.models.calls import Call, Reply
 
 FILE = "journal.sqlite"
 FORMAT = 1
@@ -27,11 +27,15 @@ CREATE INDEX IF NOT EXISTS calls_by_key ON calls (key);
 class Journal:
     """While it is open, no other process can open it, which makes it the lock on its folder too."""
 
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / FILE
-        folder.mkdir(parents=True, exist_ok=True)
+    def __init__(self, folder: Path, *, create: bool = True) -> None:
+        self.folder, self._path = folder, folder / FILE
+        # The replies of a batch are new to the command that picks it up, though it reads them from here.
+        self._collected: set[str] = set()
+        if create:
+            folder.mkdir(parents=True, exist_ok=True)
         try:
-            self._db = sqlite3.connect(self._path, isolation_level=None, timeout=0)
+            place = self._path if create or self._path.exists() else ":memory:"
+            self._db = sqlite3.connect(place, isolation_level=None, timeout=0)
         except sqlite3.Error as error:
             raise InputError(f"{self._path}: {error}. Choose a folder that you can write to.") from None
         try:
@@ -50,30 +54,46 @@ class Journal:
         except sqlite3.Error as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 raise InputError(f"{self._path.parent} is in use by another command. Wait for it to end.") from None
+            if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY):
+                raise self._unwritable(error) from None
             raise InputError(f"{self._path}: {error}. Restore it, or move it away to ask everything again.") from None
 
-    def find(self, key: str, max_tokens: int | None) -> Reply | None:
+    def find(self, call: Call) -> Reply | None:
         """Find the reply under this cap, or one that finished under another cap and fits this one."""
         rows = self._db.execute(
-            "SELECT max_tokens, reply FROM calls WHERE key = ? ORDER BY max_tokens IS NOT ?, rowid", (key, max_tokens)
+            "SELECT max_tokens, reply FROM calls WHERE key = ? ORDER BY max_tokens IS NOT ?, rowid",
+            (call.key, call.cap),
         )
         for cap, stored in rows.fetchall():
-            reply = Reply(**json.loads(stored), reused=True)
+            reply = Reply(**json.loads(stored), reused=call.key not in self._collected)
             length = reply.output_tokens or cap
-            fits = max_tokens is None or length is None or length <= max_tokens
-            if cap == max_tokens or (reply.finish != "length" and fits):
+            fits = call.cap is None or length is None or length <= call.cap
+            if cap == call.cap or (reply.finish != "length" and fits):
                 return reply
         return None
 
-    def record(self, key: str, max_tokens: int | None, model: str, request: object, reply: Reply) -> None:
-        stored = {name: value for name, value in asdict(reply).items() if name != "reused"}
+    def has(self, call: Call) -> bool:
+        query = "SELECT 1 FROM calls WHERE key = ? AND max_tokens IS ?"
+        return bool(self._db.execute(query, (call.key, call.cap)).fetchone())
+
+    def calls(self, model: str) -> Iterator[tuple[Call, Reply]]:
+        query = "SELECT key, max_tokens, request, reply FROM calls WHERE model = ?"
+        for key, cap, asked, reply in self._db.execute(query, (model,)):
+            yield Call(key, cap, json.loads(asked)), Reply(**json.loads(reply))
+
+    def record(self, call: Call, model: str, reply: Reply) -> None:
+        self._collected.update([call.key] if reply.batched else [])
+        stored = {name: value for name, value in vars(reply).items() if name != "reused"}
         try:
             self._db.execute(
                 "INSERT INTO calls (key, max_tokens, model, request, reply) VALUES (?, ?, ?, ?, ?)",
-                (key, max_tokens, model, json.dumps(request), json.dumps(stored)),
+                (call.key, call.cap, model, json.dumps(call.asked), json.dumps(stored)),
             )
         except sqlite3.Error as error:
-            raise Incomplete(f"{self._path}: {error}. Mend that, then run the same command again.") from None
+            raise self._unwritable(error) from None
+
+    def _unwritable(self, error: sqlite3.Error) -> Incomplete:
+        return Incomplete(f"{self._path}: {error}. Let it be written, then run the same command again.")
 
     def close(self) -> None:
         self._db.close()

@@ -1,66 +1,51 @@
-"""`hf/REPO_OR_FOLDER`: a transformers model in this process. Requests that wait together run as one batch."""
+"""`hf/REPO_OR_FOLDER`: a transformers model. Requests that wait together are run together."""
 
 import asyncio
 import gc
-import threading
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-import torch
-import transformers
-from huggingface_hub.utils.tqdm import enable_progress_bars
-from transformers.utils.hub import cached_file
-
-from bigtom_gen.errors import InputError
-from bigtom_gen.models.calls import Backend, CallFailed, Reply, Request, Settings
-from bigtom_gen.models.local_prompts import encode_choices, encode_prompt
-from bigtom_gen.models.local_scoring import Scorer
-from bigtom_gen.models.local_text import Writer
+from bigtom_gen.models.calls import Backend, Outcome, Reply, Request, Settings, settle
+from bigtom_gen.models.local_engine import Engine
 from bigtom_gen.models.spec import ModelSpec
-from bigtom_gen.seeds import digest, draw
-from bigtom_gen.text import one_line
+from bigtom_gen.seeds import draw
 
-DEFAULT_MAX_TOKENS = 2048
 TEXT_BATCH = 8
-DTYPES = ("float32", "bfloat16", "float16")
+
+
+class Job(NamedTuple):
+    request: Request
+    call_id: str
+    future: asyncio.Future[Reply]
 
 
 class LocalBackend(Backend):
-    concurrency = 100
+    concurrency = 400
     is_local = True
 
     def __init__(self, spec: ModelSpec, settings: Settings) -> None:
-        self._spec = spec
-        self._source = str(Path(spec.name).expanduser()) if spec.name.startswith("~") else spec.name
-        self._config = self._load(transformers.AutoConfig)
-        self._device = _device(settings.device)
-        native = str(self._config.dtype).removeprefix("torch.")
-        dtype = settings.dtype or (native if self._device.type != "cpu" and native in DTYPES else "float32")
-        if dtype not in DTYPES:
-            raise InputError(f"unknown dtype {dtype!r}. Known: {', '.join(DTYPES)}.")
-        self.settings = replace(
-            settings, max_tokens=settings.max_tokens or DEFAULT_MAX_TOKENS, device=None, dtype=dtype
-        )
-        self.identity = f"hf/{spec.name}@{self._revision()}"
-        self._loaded: tuple[Any, Scorer, Writer] | None = None
-        self._queue: list[tuple[Request, str, asyncio.Future[Reply]]] = []
+        self._engine = Engine(spec, settings)
+        self.settings = self._engine.settings
+        self.identity = f"hf/{spec.name}@{self._engine.revision()}"
+        self._queue: list[Job] = []
         self._worker: asyncio.Task[None] | None = None
-        self._stop = threading.Event()
 
     async def complete(self, request: Request, call_id: str) -> Reply:
-        future: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
-        self._queue.append((request, call_id, future))
-        if self._worker is None or self._worker.done():
-            self._worker = asyncio.create_task(self._work())
-        return await future
+        job = Job(request, call_id, asyncio.get_running_loop().create_future())
+        self._enqueue([job])
+        return await job.future
 
     async def close(self) -> None:
-        if self._worker and not self._worker.done():
-            self._stop.set()
+        if self._worker:
             self._worker.cancel()
-        self._loaded = None
+        self._worker = None
+        self._engine.unload()
         gc.collect()
+
+    def _enqueue(self, jobs: Sequence[Job]) -> None:
+        self._queue += jobs
+        if self._worker is None or self._worker.done():
+            self._worker = asyncio.create_task(self._work())
 
     async def _work(self) -> None:
         while True:
@@ -68,79 +53,34 @@ class LocalBackend(Backend):
             await asyncio.sleep(0.02)
             if not self._queue:
                 return
-            scoring = bool(self._queue[0][0].choices)
-            batch = [entry for entry in self._queue if bool(entry[0].choices) == scoring]
-            batch = batch if scoring else batch[:TEXT_BATCH]
-            requests, ids, futures = zip(*batch, strict=True)
-            self._queue = [entry for entry in self._queue if entry[2] not in futures]
-            try:
-                outcomes = await asyncio.to_thread(self._run, list(requests), draw(2**31, ids))
-            except (torch.OutOfMemoryError, MemoryError):
-                outcomes = [CallFailed("out of memory; try a lower --concurrency, or --dtype bfloat16")] * len(batch)
-            except Exception as error:  # noqa: BLE001 - each caller raises it.
-                outcomes = [error] * len(batch)
-            for future, outcome in zip(futures, outcomes, strict=True):
-                if future.done():
-                    continue
-                if isinstance(outcome, Exception):
-                    future.set_exception(outcome)
-                else:
-                    future.set_result(outcome)
+            await self._run_some()
 
-    def _run(self, requests: list[Request], seed: int) -> list[Reply | Exception]:
-        tokenizer, scorer, writer = self._loaded = self._loaded or self._load_weights()
-        room = getattr(self._config.get_text_config(), "max_position_embeddings", None) or 1 << 30
-        thinks = self.settings.reasoning_effort not in (None, "none")
-        if requests[0].choices:
-            encoded = [encode_choices(tokenizer, request) for request in requests]
-        else:
-            encoded = [(encode_prompt(tokenizer, r, thinking=thinks and not r.schema), []) for r in requests]
-        fitting = [index for index, (prompt, _) in enumerate(encoded) if len(prompt) < room]
-        prompts = [encoded[index][0] for index in fitting]
-        with torch.inference_mode():
-            if not fitting:
-                replies = []
-            elif requests[0].choices:
-                replies = scorer.score(prompts, [encoded[index][1] for index in fitting])
-            else:
-                replies = writer.write(prompts, [requests[index].schema for index in fitting], room, seed)
-        found = dict(zip(fitting, replies, strict=True))
-        too_long = CallFailed(f"the prompt is longer than the model's context of {room} tokens")
-        return [found.get(index, too_long) for index in range(len(requests))]
-
-    def _load_weights(self) -> tuple[Any, Scorer, Writer]:
-        quieten_loading()
-        tokenizer = self._load(transformers.AutoTokenizer)
-        model = self._load(transformers.AutoModelForCausalLM, dtype=self.settings.dtype).to(self._device).eval()
-        return tokenizer, Scorer(model, self._stop), Writer(model, tokenizer, self.settings, self._stop)
-
-    def _load(self, loader: Any, **options: Any) -> Any:
+    async def _run_some(self) -> None:
+        jobs = self._take()
+        steps = self._engine.answer([job.request for job in jobs], seed_of(jobs))
         try:
-            return loader.from_pretrained(self._source, trust_remote_code=False, **options)
-        except (OSError, ValueError) as error:
-            reason = one_line(str(error).strip().split("\n")[0])[:200].rstrip(".")
-            raise InputError(
-                f"{self._spec.label}: cannot load this causal language model ({reason}). "
-                "Check the name; a gated model needs `hf auth login`."
-            ) from None
+            while (outcomes := await asyncio.to_thread(lambda: next(steps, None))) is not None:
+                deliver(jobs, outcomes)
+        except Exception as error:  # noqa: BLE001 - each caller raises it.
+            deliver(jobs, dict.fromkeys(range(len(jobs)), error))
 
-    def _revision(self) -> str:
-        """Name the weights, so that answers of an older checkpoint at the same place are not reused."""
-        if not Path(self._source).is_dir():
-            return Path(str(cached_file(self._source, "config.json"))).parent.name
-        files = sorted(path for path in Path(self._source).iterdir() if path.is_file())
-        return digest([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files])[:16]
+    def _take(self, *, one_scenario: bool = False) -> list[Job]:
+        """Take the first job that waits, and those that can run with it."""
 
+        def kind(job: Job) -> tuple[bool, str]:
+            return bool(job.request.choices), job.request.scenario if one_scenario and job.request.choices else ""
 
-def quieten_loading() -> None:
-    """The bar of loading would garble ours. That of downloading stays, since it can take minutes."""
-    transformers.utils.logging.disable_progress_bar()
-    enable_progress_bars()
+        first = kind(self._queue[0])
+        jobs = [job for job in self._queue if kind(job) == first][: None if first[0] else TEXT_BATCH]
+        taken = {job.future for job in jobs}
+        self._queue = [job for job in self._queue if job.future not in taken]
+        return jobs
 
 
-def _device(name: str | None) -> torch.device:
-    try:
-        device = torch.device(name) if name else torch.accelerator.current_accelerator(check_available=True)
-        return torch.empty(0, device=device or "cpu").device
-    except (RuntimeError, AssertionError, ImportError):
-        raise InputError(f"the device {name!r} is not available. Use cpu, cuda, cuda:N or mps.") from None
+def seed_of(jobs: Sequence[Job]) -> int:
+    return draw(2**31, [job.call_id for job in jobs])
+
+
+def deliver(jobs: Sequence[Job], outcomes: Mapping[int, Outcome]) -> None:
+    for index, outcome in outcomes.items():
+        settle(jobs[index].future, outcome)

@@ -26,6 +26,7 @@ class Writer:
         # The checkpoint's own sampling defaults would otherwise apply without being recorded.
         model.generation_config = transformers.GenerationConfig()
 
+    @torch.inference_mode()
     def write(
         self, prompts: Sequence[list[int]], schemas: Sequence[Schema | None], room: int, seed: int
     ) -> list[Reply]:

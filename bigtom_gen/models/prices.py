@@ -10,6 +10,8 @@ from bigtom_gen.models.spec import ModelSpec
 
 # Dollars for a million input tokens, and for a million output tokens.
 Prices = Mapping[str, tuple[float, float]]
+# What both providers charge for a call in a batch.
+BATCH_SHARE = 0.5
 _NUMBER = r"\s*\$?(\d+\.?\d*|\.\d+)\s*"
 
 
@@ -21,10 +23,11 @@ class Price:
     rates: tuple[float, float] | None = None
     listed: tuple[str, str] = ("", "")
 
-    def cost(self, input_tokens: int, output_tokens: int) -> float:
+    def cost(self, input_tokens: int, output_tokens: int, *, batched: bool = False) -> float:
+        share = BATCH_SHARE if batched else 1
         if self.rates:
-            return (self.rates[0] * input_tokens + self.rates[1] * output_tokens) / 1e6
-        return _listed(*self.listed, input_tokens, output_tokens)[1]
+            return share * (self.rates[0] * input_tokens + self.rates[1] * output_tokens) / 1e6
+        return share * _listed(*self.listed, input_tokens, output_tokens)[1]
 
 
 def find_price(spec: ModelSpec, prices: Prices) -> Price | None:

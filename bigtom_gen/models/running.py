@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -47,14 +47,14 @@ def _run_in_thread(work: Coroutine[Any, Any, T]) -> T:
             raise
 
 
-async def for_each(jobs: Iterable[T], work: Callable[[T], Awaitable[None]], workers: int) -> None:
+async def for_each(jobs: Collection[T], work: Callable[[T], Awaitable[None]], workers: int) -> None:
     queue = iter(jobs)
 
     async def worker() -> None:
         for job in queue:
             await work(job)
 
-    await asyncio.gather(*(worker() for _ in range(workers)))
+    await asyncio.gather(*(worker() for _ in range(min(workers, len(jobs)))))
 
 
 @contextmanager

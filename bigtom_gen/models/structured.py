@@ -2,6 +2,7 @@
 
 import logging
 import re
+from dataclasses import replace
 from itertools import count
 from typing import TypeVar
 
@@ -29,11 +30,15 @@ class Unreadable(CallFailed):
     """The model finished its replies, but none fitted the schema."""
 
 
+def request_for(form: type[Form], prompt: str) -> Request:
+    return Request([{"role": "user", "content": prompt}], schema=form.model_json_schema())
+
+
 async def ask_for(form: type[F], model: Model, prompt: str) -> F:
-    """Ask until a reply fits. Journalled misfits are passed over, so each command makes fresh tries."""
-    schema, tries = form.model_json_schema(), 0
+    """Ask until a reply fits. Tries go in pairs, also across commands, and the next command starts another pair."""
+    first_try = request_for(form, prompt)
     for sample in count():
-        reply = await model.ask(Request([{"role": "user", "content": prompt}], schema=schema, sample=sample))
+        reply = await model.ask(replace(first_try, sample=sample))
         try:
             return form.model_validate_json(_json_in(reply))
         except ValidationError as error:
@@ -43,11 +48,11 @@ async def ask_for(form: type[F], model: Model, prompt: str) -> F:
             raise CallFailed(f"{model.label} was cut off by the token cap, so give a higher --max-tokens")
         if reply.reused:
             continue
-        if (tries := tries + 1) == TRIES:
+        if (sample + 1) % TRIES == 0:
             break
-        log.info("%s gave no valid %s (%s), and is asked again.", model.label, schema["title"], problem)
+        log.info("%s gave no valid %s (%s), and is asked again.", model.label, form.__name__, problem)
     problem = "it refused" if reply.finish == "refusal" else problem
-    raise Unreadable(f"{model.label} gave no valid {schema['title']} ({problem})")
+    raise Unreadable(f"{model.label} gave no valid {form.__name__} ({problem})")
 
 
 def _json_in(reply: Reply) -> str:

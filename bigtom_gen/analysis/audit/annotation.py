@@ -8,7 +8,8 @@ from bigtom_gen.errors import InputError
 from bigtom_gen.files import read_records, write_lines
 from bigtom_gen.generation.steering import Steering
 from bigtom_gen.models.calls import CallFailed, Settings
-from bigtom_gen.models.model import open_pool
+from bigtom_gen.models.dispatch import Dispatch
+from bigtom_gen.models.pool import open_pool
 from bigtom_gen.models.running import for_each, progress_bar
 from bigtom_gen.models.spec import ModelSpec
 from bigtom_gen.models.structured import Form, ask_for
@@ -75,8 +76,9 @@ async def annotate(split: Split, spec: ModelSpec) -> None:
             )
         advance()
 
-    async with open_pool(split.path) as pool:
-        model = pool.open(spec, Settings())
+    async with open_pool(split.path, Dispatch()) as pool:
+        model = pool.add(spec, Settings())
+        await pool.start()
         with progress_bar("labels", len(split.scenarios)) as advance:
             await for_each(split.scenarios, label, model.concurrency)
         pool.finish(failures)

@@ -17,6 +17,7 @@ from bigtom_gen.evaluation.selection import matching_names
 from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.generation.runner import generate
 from bigtom_gen.models.calls import Settings
+from bigtom_gen.models.dispatch import Dispatch
 from bigtom_gen.models.spec import parse_specs
 from bigtom_gen.suites import load_suite
 from bigtom_gen.text import slug
@@ -48,11 +49,12 @@ def cross_evaluate(
     n: int = 200,
     seed: int = 0,
     settings: Settings | None = None,
-    concurrency: int | None = None,
+    dispatch: Dispatch | None = None,
 ) -> list[Run]:
     """Have each generator write a split in `folder`, and evaluate the generators and `models` on all of them.
 
     The splits share their steering, so they differ in their writer and not in their topics. The same call resumes.
+    A `max_cost` holds for each split and each run apart.
     """
     writers = list(dict.fromkeys(as_list(generators)))
     evaluators = [*writers, *as_list(models)]
@@ -76,7 +78,7 @@ def cross_evaluate(
             n=n,
             seed=seed,
             settings=settings,
-            concurrency=concurrency,
+            dispatch=dispatch,
         )
         splits.append(made)
     for split in splits:
@@ -89,7 +91,7 @@ def cross_evaluate(
             methods=methods,
             conditions=conditions,
             settings=settings,
-            concurrency=concurrency,
+            dispatch=dispatch,
             seed=seed,
         )
         runs.append(run)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from bigtom_gen.analysis import sheets
 from bigtom_gen.analysis.baselines import Figure
-from bigtom_gen.analysis.reports.comparisons import Comparison, compare_levels, compare_series
 from bigtom_gen.analysis.reports.distances import Distance, measure_distances
 from bigtom_gen.analysis.reports.failures import Failure, find_failures
 from bigtom_gen.analysis.reports.tables import Table, factors_of, tabulate
@@ -23,6 +22,8 @@ from bigtom_gen.suites import Layout
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Plot
+
+    from bigtom_gen.analysis.reports.comparisons import Comparison
 
 Sections = str | Sequence[str]
 
@@ -41,11 +42,15 @@ class Report:
         self.tables: list[Table] = [tabulate(series, layout) for series, layout in layouts.items()]
 
     @cached_property
-    def comparisons(self) -> list[Comparison]:
+    def comparisons(self) -> list["Comparison"]:
+        from bigtom_gen.analysis.reports.comparisons import compare_series
+
         return compare_series(self.layouts, self._baseline, self.seed)
 
     @cached_property
-    def effects(self) -> list[Comparison]:
+    def effects(self) -> list["Comparison"]:
+        from bigtom_gen.analysis.reports.comparisons import compare_levels
+
         return compare_levels(self.layouts, self.seed)
 
     @cached_property

@@ -1,11 +1,10 @@
 """A report's sections as sheets, which the text, Markdown, LaTeX and HTML forms share."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bigtom_gen.analysis.baselines import baselines
-from bigtom_gen.analysis.differences import ALPHA, Difference
-from bigtom_gen.analysis.reports.comparisons import Comparison
+from bigtom_gen.analysis.intervals import ALPHA
 from bigtom_gen.analysis.reports.failures import Shown
 from bigtom_gen.analysis.reports.report import Report
 from bigtom_gen.analysis.reports.tables import JOINT, Cells, Row, Table, headline
@@ -13,6 +12,11 @@ from bigtom_gen.analysis.scores import grouped
 from bigtom_gen.analysis.sheets import Sheet, percent, points
 from bigtom_gen.errors import InputError, unknown
 from bigtom_gen.models.calls import LETTERS
+
+# These load SciPy, which the table after `eval` does without.
+if TYPE_CHECKING:
+    from bigtom_gen.analysis.differences import Difference
+    from bigtom_gen.analysis.reports.comparisons import Comparison
 
 SCORES = (
     "Percent right, with 95% intervals over n scenarios. Joint: every item of a group is right. Unparsed, "
@@ -100,11 +104,11 @@ def _overview(report: Report) -> Iterator[Sheet]:
             yield Sheet(f"Overview: {_where(report, tables[0])}", notes if rows else [], grid)
 
 
-def _gap(gap: Difference) -> str:
+def _gap(gap: "Difference") -> str:
     return points(gap.difference, gap.low, gap.high) + ("*" if gap.p_holm < ALPHA else " ")
 
 
-def _differences(report: Report, comparisons: list[Comparison]) -> Iterator[Sheet]:
+def _differences(report: Report, comparisons: list["Comparison"]) -> Iterator[Sheet]:
     for each in comparisons:
         title = f"{each.within + ': ' if each.within else ''}{each.first} minus {each.second}"
         tests = f"p = {each.overall.p:.2g}, corrected {each.overall.p_holm:.2g}"

@@ -1,0 +1,110 @@
+"""A transformers model in this process, which answers several requests at once."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from huggingface_hub.utils.tqdm import enable_progress_bars
+from transformers.utils.hub import cached_file
+
+from bigtom_gen.errors import InputError
+from bigtom_gen.models.calls import CallFailed, Outcome, Request, Settings
+from bigtom_gen.models.local_prompts import encode_choices, encode_prompt
+from bigtom_gen.models.local_scoring import Scorer
+from bigtom_gen.models.local_text import Writer
+from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.seeds import digest
+from bigtom_gen.text import one_line
+
+DEFAULT_MAX_TOKENS = 2048
+DTYPES = ("float32", "bfloat16", "float16")
+
+
+class Engine:
+    """The weights load on first use."""
+
+    def __init__(self, spec: ModelSpec, settings: Settings) -> None:
+        self._label = spec.label
+        self.source = str(Path(spec.name).expanduser()) if spec.name.startswith("~") else spec.name
+        self._config = self._load(transformers.AutoConfig)
+        self._device = _device(settings.device)
+        native = str(self._config.dtype).removeprefix("torch.")
+        dtype = settings.dtype or (native if self._device.type != "cpu" and native in DTYPES else "float32")
+        if dtype not in DTYPES:
+            raise InputError(f"unknown dtype {dtype!r}. Known: {', '.join(DTYPES)}.")
+        self.settings = replace(
+            settings, max_tokens=settings.max_tokens or DEFAULT_MAX_TOKENS, device=None, dtype=dtype
+        )
+        self._stop = threading.Event()
+
+    def revision(self) -> str:
+        """Name the weights, so that answers of an older checkpoint at the same place are not reused."""
+        if not Path(self.source).is_dir():
+            return Path(str(cached_file(self.source, "config.json"))).parent.name
+        files = sorted(path for path in Path(self.source).iterdir() if path.is_file())
+        return digest([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files])[:16]
+
+    def answer(self, requests: Sequence[Request], seed: int) -> Iterator[dict[int, Outcome]]:
+        """Yield outcomes by index, a few at a time. The requests are all for scores, or all for text."""
+        tokenizer, scorer, writer = self._loaded
+        room = getattr(self._config.get_text_config(), "max_position_embeddings", None) or 1 << 30
+        thinks = self.settings.reasoning_effort not in (None, "none")
+        if requests[0].choices:
+            encoded = [encode_choices(tokenizer, request) for request in requests]
+        else:
+            encoded = [(encode_prompt(tokenizer, r, thinking=thinks and not r.schema), []) for r in requests]
+        too_long = CallFailed(f"the prompt is longer than the model's context of {room} tokens")
+        yield {index: too_long for index, (prompt, _) in enumerate(encoded) if len(prompt) >= room}
+        fitting = [index for index, (prompt, _) in enumerate(encoded) if len(prompt) < room]
+        prompts = [encoded[index][0] for index in fitting]
+        try:
+            if requests[0].choices:
+                for part in scorer.score(prompts, [encoded[index][1] for index in fitting]):
+                    yield {fitting[place]: outcome for place, outcome in part.items()}
+            elif fitting:
+                replies = writer.write(prompts, [requests[index].schema for index in fitting], room, seed)
+                yield dict(zip(fitting, replies, strict=True))
+        except (torch.OutOfMemoryError, MemoryError):
+            raise CallFailed("out of memory; try --concurrency 1, or --dtype bfloat16") from None
+
+    def unload(self) -> None:
+        """End any writing, and free the weights until they are used again."""
+        self._stop.set()
+        self._stop = threading.Event()
+        vars(self).pop("_loaded", None)
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Scorer, Writer]:
+        quieten_loading()
+        stop, tokenizer = self._stop, self._load(transformers.AutoTokenizer)
+        model = self._load(transformers.AutoModelForCausalLM, dtype=self.settings.dtype).to(self._device).eval()
+        return tokenizer, Scorer(model), Writer(model, tokenizer, self.settings, stop)
+
+    def _load(self, loader: Any, **options: Any) -> Any:
+        try:
+            return loader.from_pretrained(self.source, trust_remote_code=False, **options)
+        except (OSError, ValueError) as error:
+            reason = one_line(str(error).strip().split("\n")[0])[:200].rstrip(".")
+            raise InputError(
+                f"{self._label}: cannot load this causal language model ({reason}). "
+                "Check the name; a gated model needs `hf auth login`."
+            ) from None
+
+
+def quieten_loading() -> None:
+    """The bar of loading would garble ours. That of downloading stays, since it can take minutes."""
+    transformers.utils.logging.disable_progress_bar()
+    enable_progress_bars()
+
+
+def _device(name: str | None) -> torch.device:
+    try:
+        device = torch.device(name) if name else torch.accelerator.current_accelerator(check_available=True)
+        return torch.empty(0, device=device or "cpu").device
+    except (RuntimeError, AssertionError, ImportError):
+        raise InputError(f"the device {name!r} is not available. Use cpu, cuda, cuda:N or mps.") from None

@@ -1,0 +1,147 @@
+"""The models of one command: opening them, and saying at the end what became of their calls."""
+
+import logging
+import math
+import time
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from bigtom_gen.errors import BigtomError, Incomplete, InputError, Waiting
+from bigtom_gen.models.batches import Batches
+from bigtom_gen.models.budget import Budget
+from bigtom_gen.models.calls import Backend, BatchApi, CallFailed, Pending, Settings, missing_extra
+from bigtom_gen.models.dispatch import Dispatch
+from bigtom_gen.models.file_exchange import REQUESTS, FileBackend
+from bigtom_gen.models.journal import Journal
+from bigtom_gen.models.model import AGAIN, Model, Shared
+from bigtom_gen.models.prices import check_prices
+from bigtom_gen.models.spec import ModelSpec
+
+log = logging.getLogger(__name__)
+
+TIMEOUT_S = 1200
+
+
+class Pool:
+    def __init__(self, shared: Shared, cleanup: AsyncExitStack) -> None:
+        self._shared, self._dispatch, self._cleanup = shared, shared.dispatch, cleanup
+        self._models: dict[tuple[str, Settings], Model] = {}
+        self._labels: list[str] = []
+        self._deadline = time.monotonic() + (math.inf if self._dispatch.wait is None else self._dispatch.wait)
+
+    @property
+    def fault(self) -> BigtomError | None:
+        return self._shared.fault
+
+    def add(self, spec: ModelSpec, settings: Settings, *, here: bool = False) -> Model:
+        """`here` keeps a model off the cluster, all of which another may hold while it waits for this one."""
+        backend = _backend(spec, settings, replace(self._dispatch, ray=None) if here else self._dispatch)
+        self._cleanup.push_async_callback(backend.close)
+        self._labels.append(spec.label)
+        if (key := (backend.identity, backend.settings)) not in self._models:
+            journal = self._shared.journal
+            batches = Batches(backend, spec.label, journal, self._patience) if isinstance(backend, BatchApi) else None
+            self._models[key] = Model(spec, backend, self._shared, batches)
+        return self._models[key]
+
+    def check(self) -> None:
+        """Refuse what was asked for and fits none of the models."""
+        check_prices(self._dispatch.prices, self._labels)
+        if self._dispatch.batch and not any(model.batches for model in self._models.values()):
+            raise InputError("--batch needs an openai/ or anthropic/ model.")
+        if self._dispatch.ray and not any(model.backend.is_local for model in self._models.values()):
+            raise InputError("--ray needs an hf/ model.")
+
+    async def start(self) -> None:
+        """Get ready to ask the models that were added, which includes waiting for batches that are still out."""
+        self.check()
+        models = list(self._models.values())
+        for model in models:
+            model.backend.connect()
+        for model in models:
+            try:
+                if model.batches:
+                    await model.batches.collect_earlier()
+            except CallFailed as failure:
+                raise Incomplete(f"{model.label}: an earlier batch gave nothing: {failure}. {AGAIN}") from None
+        if self._dispatch.max_cost is not None:
+            self._open_budget(Budget(self._dispatch.max_cost))
+
+    def _open_budget(self, budget: Budget) -> None:
+        charged = set()
+        for model in (model for model in self._models.values() if model.is_paid):
+            if not model.price:
+                raise InputError(f"--max-cost needs the price of {model.label}. Give it as --price LABEL=IN/OUT.")
+            if (identity := model.backend.identity) not in charged:
+                charged.add(identity)
+                for call, reply in self._shared.journal.calls(identity):
+                    budget.charge(model.price, call, reply)
+        self._shared.budget = budget
+        self._cleanup.callback(lambda: log.info("Spent: $%.4f of $%g.", budget.spent, budget.limit))
+
+    def _patience(self) -> float:
+        return 0 if self.fault else self._deadline - time.monotonic()
+
+    def finish(self, failures: list[CallFailed]) -> None:
+        """Write out the requests that wait, and raise the gravest of what happened to the command's calls."""
+        if self.fault:
+            raise self.fault
+        models, folders = self._models.values(), dict[Path, list[FileBackend]]()
+        for backend in (model.backend for model in models):
+            if isinstance(backend, FileBackend):
+                folders.setdefault(backend.folder.resolve(), []).append(backend)
+        for sharing in folders.values():
+            sharing[0].write_requests(sharing)
+        waiting = [str(model.batches.still_out()) for model in models if model.batches and model.batches.waiting]
+        for model in models:
+            if model.stopped:
+                raise Incomplete(" ".join([str(model.stopped), *waiting]))
+        if failed := [failure for failure in failures if not isinstance(failure, Pending)]:
+            raise Incomplete(f"{len(failed)} calls failed, the first with: {failed[0]}. {AGAIN}")
+        counts = {sharing[0].folder: sum(len(each.pending) for each in sharing) for sharing in folders.values()}
+        if files := [f"{count} requests in {folder / REQUESTS}" for folder, count in counts.items() if count]:
+            waiting.append(
+                f"Waiting for answers to {' and '.join(files)}. Put them in answers.jsonl (or any other .jsonl "
+                "file) beside the requests, then run the same command again."
+            )
+        if waiting:
+            raise Waiting(" ".join(waiting))
+
+
+@asynccontextmanager
+async def open_pool(folder: Path, dispatch: Dispatch, *, dry_run: bool = False) -> AsyncIterator[Pool]:
+    """A dry run makes no file."""
+    async with AsyncExitStack() as cleanup:
+        journal = Journal(folder, create=not dry_run)
+        cleanup.callback(journal.close)
+        try:
+            yield Pool(Shared(journal, dispatch), cleanup)
+        except OSError as error:
+            raise Incomplete(f"{error.filename or folder}: {error.strerror or error}. {AGAIN}") from None
+
+
+def _backend(spec: ModelSpec, settings: Settings, dispatch: Dispatch) -> Backend:
+    timeout = dispatch.timeout or TIMEOUT_S
+    if spec.provider == "openai":
+        from bigtom_gen.models.openai_api import OpenAIBackend
+
+        return OpenAIBackend(spec, settings, timeout)
+    if spec.provider == "anthropic":
+        from bigtom_gen.models.anthropic_api import AnthropicBackend
+
+        return AnthropicBackend(spec, settings, timeout)
+    if spec.provider == "file":
+        return FileBackend(spec, settings)
+    try:
+        from bigtom_gen.models.local import LocalBackend
+    except ModuleNotFoundError:
+        raise missing_extra(spec.spec, "local") from None
+    if not dispatch.ray:
+        return LocalBackend(spec, settings)
+    try:
+        from bigtom_gen.models.ray_cluster import RayBackend
+    except ModuleNotFoundError:
+        raise missing_extra("--ray", "ray") from None
+    return RayBackend(spec, settings, dispatch.ray, timeout)
