@@ -68,7 +68,8 @@ def test_each_distinct_prefix_is_computed_once_and_no_pass_grows_with_the_prompt
 
 
 def test_a_missing_extra_names_its_install_command(bigtom, split, monkeypatch):
-    monkeypatch.delitem(sys.modules, "bigtom_gen.models.local", raising=False)
+    for module in ("local", "local_engine"):
+        monkeypatch.delitem(sys.modules, f"bigtom_gen.models.{module}", raising=False)
     monkeypatch.setitem(sys.modules, "torch", None)
     assert "pip install '.[local]'" in bigtom("eval split --model hf/any -o run").err
 
