@@ -28,7 +28,7 @@ class Pool:
     def __init__(self, shared: Shared, cleanup: AsyncExitStack) -> None:
         self._shared, self._dispatch, self._cleanup = shared, shared.dispatch, cleanup
         self._models: dict[tuple[str, Settings], Model] = {}
-        self._labels: list[str] = []
+        self._added: dict[tuple[ModelSpec, Settings, bool], Model] = {}
         self._deadline = time.monotonic() + (math.inf if self._dispatch.wait is None else self._dispatch.wait)
 
     @property
@@ -37,9 +37,14 @@ class Pool:
 
     def add(self, spec: ModelSpec, settings: Settings, *, here: bool = False) -> Model:
         """`here` keeps a model off the cluster, all of which another may hold while it waits for this one."""
-        backend = _backend(spec, settings, replace(self._dispatch, ray=None) if here else self._dispatch)
+        if (spec, settings, here) not in self._added:
+            dispatch = replace(self._dispatch, ray=None) if here else self._dispatch
+            self._added[spec, settings, here] = self._model(spec, _backend(spec, settings, dispatch))
+        return self._added[spec, settings, here]
+
+    def _model(self, spec: ModelSpec, backend: Backend) -> Model:
+        """Specs that reach the same model in the same way share one, so that a call is made once."""
         self._cleanup.push_async_callback(backend.close)
-        self._labels.append(spec.label)
         if (key := (backend.identity, backend.settings)) not in self._models:
             journal = self._shared.journal
             batches = Batches(backend, spec.label, journal, self._patience) if isinstance(backend, BatchApi) else None
@@ -48,7 +53,7 @@ class Pool:
 
     def check(self) -> None:
         """Refuse what was asked for and fits none of the models."""
-        check_prices(self._dispatch.prices, self._labels)
+        check_prices(self._dispatch.prices, [spec.label for spec, _, _ in self._added])
         if self._dispatch.batch and not any(model.batches for model in self._models.values()):
             raise InputError("--batch needs an openai/ or anthropic/ model.")
         if self._dispatch.ray and not any(model.backend.is_local for model in self._models.values()):
