@@ -7,10 +7,10 @@ learn the task for one wording.
 
 import bigtom_gen
 from bigtom_gen.analysis.audit import features
+from bigtom_gen.analysis.audit.runner import thinned
 from bigtom_gen.analysis.audit.solvers import cross_validate, trees
 from bigtom_gen.analysis.audit.surface import Surface
 from bigtom_gen.analysis.sheets import percent
-from bigtom_gen.seeds import shuffled
 
 
 def everything(surface: Surface) -> features.Features:
@@ -20,5 +20,4 @@ def everything(surface: Surface) -> features.Features:
 if __name__ == "__main__":
     for suite, inference in [("robust", "forward_belief"), ("second-order", "second_order_belief")]:
         items = [item for item in bigtom_gen.expand("builtin", suite) if item.inference == inference]
-        kept = [Surface(item) for item in shuffled(items, 0, "drop")[len(items) // 10 :]]
-        print(suite, inference, percent(cross_validate(trees(everything), kept, 0).accuracy))
+        print(suite, inference, percent(cross_validate(trees(everything), thinned(items, 0), 0).accuracy))

@@ -88,6 +88,10 @@ def read_manifest(path: Path, kind: type[T], known_format: int) -> T:
     return _validate(TypeAdapter(kind), value, str(path))
 
 
+def json_lines_of(records: Iterable[object]) -> bytes:
+    return "".join(f"{json.dumps(record)}\n" for record in records).encode()
+
+
 def write_lines(path: Path, lines: Iterable[str]) -> None:
     write_bytes(path, (f"{line}\n".encode() for line in lines))
 

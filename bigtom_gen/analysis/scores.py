@@ -27,10 +27,10 @@ class Answer(NamedTuple):
 
 
 def grouped(values: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups = defaultdict(list)
+    found = defaultdict(list)
     for value in values:
-        groups[key(value)].append(value)
-    return dict(groups)
+        found[key(value)].append(value)
+    return dict(found)
 
 
 def outcomes(answers: Iterable[Answer]) -> Outcomes:
@@ -41,10 +41,15 @@ def outcomes(answers: Iterable[Answer]) -> Outcomes:
     return dict(found)
 
 
+def groups(answers: Iterable[Answer]) -> Iterable[list[Answer]]:
+    """The scored answers that count together: those to one group, in one order and sample."""
+    return grouped(scored(answers), lambda a: (a.item.group, a.result.order, a.result.sample)).values()
+
+
 def joint_outcomes(answers: Iterable[Answer]) -> Outcomes:
     """Whether a whole group is right, in each order and sample. A group with an answer missing does not count."""
     found = defaultdict(list)
-    for group in grouped(scored(answers), lambda a: (a.item.group, a.result.order, a.result.sample)).values():
+    for group in groups(answers):
         if 1 < len(group) == group[0].item.group_size:
             found[group[0].item.scenario_id].append(float(all(answer.result.correct for answer in group)))
     return dict(found)

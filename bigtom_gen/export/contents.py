@@ -1,6 +1,5 @@
 """What is to be exported, and the folder that it goes to."""
 
-import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,10 +40,6 @@ def plain_name(kind: str, name: str) -> str:
     if not re.fullmatch(r"\w[\w.-]{0,99}", name, re.ASCII):
         raise InputError(f"the {kind} {name!r} cannot name a file. Use letters, digits, _ and - in its name.")
     return name
-
-
-def json_lines_of(records: list[dict[str, object]]) -> bytes:
-    return "".join(f"{json.dumps(record)}\n" for record in records).encode()
 
 
 def read_export(folder: Path) -> ExportManifest | None:

@@ -2,8 +2,9 @@
 
 from bigtom_gen.documents import dump_yaml
 from bigtom_gen.errors import InputError
-from bigtom_gen.export.contents import Contents, Files, json_lines_of
+from bigtom_gen.export.contents import Contents, Files
 from bigtom_gen.export.tasks import Record, task_records
+from bigtom_gen.files import json_lines_of
 from bigtom_gen.prompts import render
 from bigtom_gen.text import slug
 

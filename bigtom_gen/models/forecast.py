@@ -1,14 +1,14 @@
 """What a command would ask and cost, worked out without a call."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from bigtom_gen.models.budget import CHARACTERS_A_TOKEN, guess_input
 from bigtom_gen.models.calls import Request
 from bigtom_gen.models.model import Model
+from bigtom_gen.printable import Printable
 
 GUESSES = (
     f"Tokens are guessed at {CHARACTERS_A_TOKEN} characters each. Hidden reasoning is not in the output, and can "
@@ -47,20 +47,14 @@ class Load:
 
 
 @dataclass(frozen=True)
-class Forecast:
+class Forecast(Printable):
     """What a dry run returns. Print it, or read its `loads`."""
 
     loads: list[Load]
     notes: list[str]
 
-    def to_json(self) -> str:
-        return json.dumps(asdict(self), indent=2)
-
     def __str__(self) -> str:
         return "\n".join([*map(str, self.loads), *self.notes])
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
 
 
 def forecast(planned: Iterable[Planned], notes: Sequence[str]) -> Forecast:

@@ -11,6 +11,7 @@ import httpx2
 import openai
 
 from bigtom_gen.errors import InputError
+from bigtom_gen.files import json_lines_of
 from bigtom_gen.models.calls import Backend, Batch, BatchApi, CallFailed, Line, Outcome, Reply, Request, Settings
 from bigtom_gen.models.chat_format import CHAT_PATH, batch_line, read_completion, request_body
 from bigtom_gen.models.http_errors import CONNECT_S, Errors, field_of, require_whole
@@ -77,7 +78,7 @@ class OpenAIBackend(Backend, BatchApi):
         return batch_line(call_id, request_body(self._spec.name, request, self.settings, self._cap))
 
     async def submit(self, batch: Batch, lines: Sequence[Line]) -> str:
-        content = "".join(f"{json.dumps(line)}\n" for line in lines).encode()
+        content = json_lines_of(lines)
         with self._errors.translated():
             file = await self._client.files.create(file=(f"{batch.name}.jsonl", content), purpose="batch")
             made = await self._client.batches.create(

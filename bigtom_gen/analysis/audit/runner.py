@@ -1,11 +1,9 @@
 """Auditing a split under a suite."""
 
-import json
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 from bigtom_gen.analysis.audit.annotation import annotate, read_labels
 from bigtom_gen.analysis.audit.cues import Cue, find_cues
@@ -19,6 +17,7 @@ from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.models.calls import LETTERS
 from bigtom_gen.models.running import progress_bar, run_sync
 from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.printable import Printable
 from bigtom_gen.records import Item
 from bigtom_gen.seeds import shuffled
 from bigtom_gen.splits.store import Split, load_split
@@ -51,7 +50,7 @@ class Overlap:
 
 
 @dataclass(frozen=True)
-class Audit:
+class Audit(Printable):
     """Print it for the tables, or read its fields, in which accuracies are fractions."""
 
     split: str
@@ -64,16 +63,10 @@ class Audit:
     diversity: Diversity
     against: Overlap | None
 
-    def to_json(self) -> str:
-        return json.dumps(asdict(self), indent=2)
-
     def __str__(self) -> str:
         from bigtom_gen.analysis.audit.terminal import as_text
 
         return as_text(self)
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
 
 
 def audit(
@@ -111,13 +104,14 @@ def audit(
     )
 
 
+def thinned(items: list[Item], seed: int) -> list[Surface]:
+    """Drop a tenth: exact symmetry leaves trees no first split to gain from, which would hide a leak."""
+    return [Surface(item) for item in shuffled(items, seed, "drop")[len(items) // 10 :]]
+
+
 def solve(items: list[Item], encoder: bool, seed: int) -> dict[str, InferenceAudit]:
     by_inference = grouped(items, lambda item: item.inference)
-    # Exact symmetry leaves trees no first split to gain from, which would hide a leak.
-    kept = {
-        inference: [Surface(item) for item in shuffled(found, seed, "drop")[len(found) // 10 :]]
-        for inference, found in by_inference.items()
-    }
+    kept = {inference: thinned(found, seed) for inference, found in by_inference.items()}
     solvers = SOLVERS | (_encoder([surface for found in kept.values() for surface in found]) if encoder else {})
     audits = {}
     with progress_bar("solvers", len(kept) * len(solvers)) as advance:

@@ -12,7 +12,9 @@ from typing import Literal
 import numpy as np
 from scipy.special import logit, stdtrit
 
-ALPHA, POWER = 0.05, 0.8
+from bigtom_gen.analysis.intervals import ALPHA
+
+POWER = 0.8
 MIN_SCENARIOS = 10
 MIN_FOR_POOLED, MIN_FOR_OWN = 2, 3
 # "None" is said only by data that could have shown an advantage of this size.

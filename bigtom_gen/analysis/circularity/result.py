@@ -1,14 +1,13 @@
 """What `circularity` returns, and how it prints."""
 
-import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 from bigtom_gen.analysis.circularity.fit import Interval
 from bigtom_gen.analysis.circularity.matrix import Cell, Matrix
 from bigtom_gen.analysis.scores import grouped
 from bigtom_gen.analysis.sheets import Sheet, as_text, percent, points
+from bigtom_gen.printable import Printable
 
 ADVANTAGES = (
     "Net of each split's difficulty and each model's skill. The intervals are over scenarios and hold jointly at 95%. "
@@ -17,19 +16,13 @@ ADVANTAGES = (
 
 
 @dataclass(frozen=True)
-class Circularity:
+class Circularity(Printable):
     """One matrix for each suite and method. Print it, or read its figures, which are fractions."""
 
     matrices: list[Matrix]
 
-    def to_json(self) -> str:
-        return json.dumps(asdict(self), indent=2)
-
     def __str__(self) -> str:
         return as_text([sheet for matrix in self.matrices for sheet in _sheets(matrix)])
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
 
 
 def _sheets(matrix: Matrix) -> Iterator[Sheet]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from bigtom_gen.analysis.scores import Answer, grouped, scored
+from bigtom_gen.analysis.scores import Answer, groups
 from bigtom_gen.analysis.series import Series
 from bigtom_gen.records import Item
 from bigtom_gen.text import sentences
@@ -39,7 +39,7 @@ class Failure:
 
 def find_failures(series: Series) -> Iterator[Failure]:
     where = (series.name, series.run.manifest.split.name, series.suite)
-    for group in grouped(scored(series.answers), lambda a: (a.item.group, a.result.order, a.result.sample)).values():
+    for group in groups(series.answers):
         for answer in group:
             if not answer.result.correct:
                 match = _nearest(answer, [other for other in group if other is not answer])

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from bigtom_gen.analysis import sheets
 from bigtom_gen.analysis.baselines import Figure
@@ -18,6 +18,7 @@ from bigtom_gen.analysis.series import Runs, Series, by_split, load_series, on_c
 from bigtom_gen.errors import InputError, unknown
 from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.models.prices import Prices, check_prices
+from bigtom_gen.printable import Printable
 from bigtom_gen.suites import Layout
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 Sections = str | Sequence[str]
 
 
-class Report:
+class Report(Printable):
     """Print it, write it in another form, or read its figures, which are fractions. Each is worked out on first use.
 
     The sections are scores, overview, comparisons, effects, position, distances and usage, and on request failures.
@@ -113,9 +114,6 @@ class Report:
 
     def __str__(self) -> str:
         return self.to_text()
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
 
     def _sheets(self, sections: Sections) -> list[sheets.Sheet]:
         from bigtom_gen.analysis.reports.sections import build_sections
