@@ -1,6 +1,7 @@
 """Scenarios and items: the records that pass between stages."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -8,6 +9,8 @@ from pydantic import BaseModel, ConfigDict
 
 from bigtom_gen.seeds import digest
 
+Kind = Literal["choice", "multi", "rating"]
+Choice = int | tuple[int, ...] | None
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -27,7 +30,7 @@ class Scenario(BaseModel):
 
 @dataclass(frozen=True)
 class Item:
-    """One scenario under one condition. `answer` indexes `options`."""
+    """One scenario under one condition. By `kind`, `answer` is an index of `options`, several in order, or None."""
 
     id: str
     scenario_id: str
@@ -38,10 +41,32 @@ class Item:
     group_size: int
     story: str
     question: str
-    kind: Literal["choice"]
+    kind: Kind
     options: tuple[str, ...]
-    answer: int
+    answer: Choice
     factors: dict[str, str]
+
+    @property
+    def keyed(self) -> tuple[int, ...]:
+        return indices(self.answer)
+
+    def worded(self, choice: Choice) -> str:
+        return ", ".join(self.options[index] for index in indices(choice)) or "none"
+
+    def mark(self, choice: Choice) -> bool | None:
+        """A rating is neither right nor wrong."""
+        return None if self.kind == "rating" else choice == self.answer
 
     def to_json(self) -> str:
         return _encode(vars(self))
+
+
+def indices(choice: Choice) -> tuple[int, ...]:
+    return () if choice is None else (choice,) if isinstance(choice, int) else tuple(choice)
+
+
+def renumbered(choice: Choice, place: Callable[[int], int]) -> Choice:
+    """The same choice among options that stand in another order."""
+    if choice is None or isinstance(choice, int):
+        return None if choice is None else place(choice)
+    return tuple(sorted(map(place, choice)))

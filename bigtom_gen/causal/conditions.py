@@ -10,6 +10,7 @@ from bigtom_gen.causal.graph import Graph, World
 from bigtom_gen.causal.wording import SLOT, slot_name
 from bigtom_gen.documents import Place, label
 from bigtom_gen.errors import unknown
+from bigtom_gen.records import Choice, Kind
 from bigtom_gen.text import one_line
 
 MAX_OPTIONS = 26
@@ -24,7 +25,11 @@ class Condition:
     story: str
     question: str
     options: tuple[str, ...]
-    answer: int
+    answer: Choice
+
+    @property
+    def kind(self) -> Kind:
+        return "rating" if self.answer is None else "choice" if isinstance(self.answer, int) else "multi"
 
     @cached_property
     def slots(self) -> set[str]:
@@ -36,7 +41,7 @@ class _View:
 
     def __init__(self, graph: Graph, shown: Sequence[str], asked: str, place: Place) -> None:
         self._graph, self._shown, self.asked = graph, shown, asked
-        self.variables = graph.needed_to_word([*shown, asked])
+        self.variables, self.scale = graph.needed_to_word([*shown, asked]), graph.variables[asked].scale
         self._keys: dict[tuple[str, str], dict[str, World]] = defaultdict(dict)
         for world in graph.worlds(self.variables, place):
             self._keys[self.text(world)].setdefault(self.option(world), world)
@@ -46,7 +51,7 @@ class _View:
         return one_line(story), one_line(self._graph.word(self.asked, "question", world))
 
     def option(self, world: World) -> str:
-        return one_line(self._graph.word(self.asked, "options", world))
+        return "" if self.scale else one_line(self._graph.word(self.asked, "options", world))
 
     def options(self, world: World) -> tuple[str, ...]:
         return tuple(self.option(world | {self.asked: value}) for value in self._graph.values[self.asked])
@@ -96,7 +101,7 @@ def _compile_cell(block: Block, cell: Cell, view: _View, graph: Graph, place: Pl
             f"the condition {name!r} is undecidable: {changes} gives the same story with another key. "
             "Show a variable that tells the two apart."
         )
-    options = view.options(world)
+    options = tuple(view.scale or view.options(world))
     if not 2 <= len(options) <= MAX_OPTIONS or len(set(options)) < len(options) or "" in options:
         raise place.error(f"{view.asked} needs 2 to {MAX_OPTIONS} values to be asked, each with its own option.")
     story, question = view.text(world)
@@ -108,7 +113,7 @@ def _compile_cell(block: Block, cell: Cell, view: _View, graph: Graph, place: Pl
         story=story,
         question=question,
         options=options,
-        answer=options.index(view.option(world)),
+        answer=None if view.scale else options.index(view.option(world)),
     )
 
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from bigtom_gen.causal.conditions import Condition
 from bigtom_gen.errors import InputError
-from bigtom_gen.records import Item, Scenario
+from bigtom_gen.records import Item, Scenario, renumbered
 from bigtom_gen.seeds import digest, draw
 
 
@@ -36,10 +36,10 @@ def expand_scenarios(
 
 
 def _item(scenario: Scenario, suite: str, condition: Condition, group_size: int, turn: int) -> Item:
-    count = len(condition.options)
+    count, turn = len(condition.options), 0 if condition.answer is None else turn
     story, question = fill(condition.story, scenario.slots), fill(condition.question, scenario.slots)
     options = tuple(fill(condition.options[(place + turn) % count], scenario.slots) for place in range(count))
-    answer = (condition.answer - turn) % count
+    answer = renumbered(condition.answer, lambda index: (index - turn) % count)
     return Item(
         id=f"{scenario.id}/{condition.name}/{digest(story, question, options, answer)[:10]}",
         scenario_id=scenario.id,
@@ -50,7 +50,7 @@ def _item(scenario: Scenario, suite: str, condition: Condition, group_size: int,
         group_size=group_size,
         story=story,
         question=question,
-        kind="choice",
+        kind=condition.kind,
         options=options,
         answer=answer,
         factors=dict(condition.factors),
@@ -74,10 +74,10 @@ def _refuse_ambiguity(items: Sequence[Item]) -> None:
         if len({option.casefold() for option in item.options}) < len(item.options):
             raise AmbiguousScenario(
                 f"scenario {item.scenario_id}: {item.condition} offers the same option twice "
-                f"({item.options[item.answer]!r}). Make them differ."
+                f"({max(item.options, key=item.options.count)!r}). Make them differ."
             )
         twin = seen.setdefault((item.story, item.question), item)
-        if twin.options[twin.answer] != item.options[item.answer]:
+        if {twin.options[key] for key in twin.keyed} != {item.options[key] for key in item.keyed}:
             raise AmbiguousScenario(
                 f"scenario {item.scenario_id}: {twin.condition} and {item.condition} have the same story but "
                 "different keys. Make the slots that tell them apart differ."

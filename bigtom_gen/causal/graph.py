@@ -32,6 +32,7 @@ class Variable(Strict):
     order: dict[str, str] | None = None
     question: Wording | None = None
     options: Wording | None = None
+    scale: list[str] | None = Field(default=None, min_length=2)
 
 
 class Graph:
@@ -66,6 +67,10 @@ class Graph:
         for name in variables:
             graph._check_wordings(name)
         return graph
+
+    @property
+    def causes(self) -> "nx.DiGraph[str]":
+        return self._causes.copy()
 
     def is_free(self, name: str) -> bool:
         return name not in self._mechanisms
@@ -113,7 +118,7 @@ class Graph:
             raise place.error(unknown("variable", name, self.variables))
         variable = self.variables[name]
         for part in parts:
-            if getattr(variable, part) is None and not (part == "says" and variable.order):
+            if getattr(variable, part) is None and not {"says": variable.order, "options": variable.scale}.get(part):
                 raise place.error(f"the variable {name!r} has no {part!r}, which is needed to use it here.")
 
     def _with_ancestors(self, names: Collection[str]) -> set[str]:
@@ -177,6 +182,8 @@ class Graph:
         levels = [(other, self.values[other]) for other in (*variable.by, name)]
         for part, depth in (("says", levels), ("options", levels), ("question", levels[:-1])):
             wording.check_table(getattr(variable, part) or "", depth, place / part)
+        if variable.scale and (variable.options or variable.values or variable.mechanism):
+            raise place.error("a variable with a 'scale' is rated and has no key, so no 'options', 'values' or 'is'.")
         if variable.order:
             if variable.says is not None:
                 raise place.error("give 'says' or 'order', not both.")

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from bigtom_gen.evaluation.methods import ANSWER, Method, lettered
-from bigtom_gen.evaluation.replies import read_choice
+from bigtom_gen.evaluation.replies import read_answer
 from bigtom_gen.evaluation.runs import Result, Scoring
 from bigtom_gen.models.calls import LETTERS, CallFailed, Reply, Request
 from bigtom_gen.models.forecast import Planned
 from bigtom_gen.models.model import Model
 from bigtom_gen.prompts import render
-from bigtom_gen.records import Item
+from bigtom_gen.records import Choice, Item, renumbered
 from bigtom_gen.text import without_thinking
 
 # What a dry run takes a reply to be.
@@ -30,7 +30,7 @@ class Candidate:
     grader_label: str | None = None
 
     def request(self, item: Item, order: tuple[int, ...], sample: int = 0) -> Request:
-        messages = self.method.messages(item.story, item.question, [item.options[index] for index in order])
+        messages = self.method.messages(item.story, item.question, [item.options[index] for index in order], item.kind)
         if self.scoring == "text":
             return Request(messages, sample=sample)
         letters = [f" {letter}" for letter in LETTERS[: len(order)]]
@@ -51,7 +51,7 @@ class Candidate:
         if reply.finish != "stop":
             status: Literal["truncated", "refused"] = "truncated" if reply.finish == "length" else "refused"
             return self._result(item, order, sample, status, None, reply)
-        position = read_choice(reply.text or "", shown)
+        position = read_answer(reply.text or "", shown, item.kind)
         graded = position is None and (position := await self._grade(reply, item, shown)) is not None
         status_read = "unparsed" if position is None else "answered"
         return self._result(item, order, sample, status_read, position, reply, graded=graded)
@@ -59,14 +59,16 @@ class Candidate:
     def failed(self, item: Item, order: tuple[int, ...], sample: int, failure: CallFailed) -> Result:
         return self._result(item, order, sample, "error", None, Reply(), error=str(failure))
 
-    async def _grade(self, reply: Reply, item: Item, shown: list[str]) -> int | None:
+    async def _grade(self, reply: Reply, item: Item, shown: list[str]) -> Choice:
         """The grader sees neither story nor key, so it cannot answer in the model's place."""
         said = without_thinking(reply.text or "").strip()
         if not self.grader or not said:
             return None
-        prompt = render("grader", question=item.question, options=lettered(shown), reply=json.dumps(said))
+        prompt = render(
+            "grader", question=item.question, options=lettered(shown), reply=json.dumps(said), kind=item.kind
+        )
         grade = await self.grader.ask(Request([{"role": "user", "content": prompt}]))
-        return read_choice(grade.text or "", shown) if grade.finish == "stop" else None
+        return read_answer(grade.text or "", shown, item.kind) if grade.finish == "stop" else None
 
     def _result(
         self,
@@ -74,11 +76,11 @@ class Candidate:
         order: tuple[int, ...],
         sample: int,
         status: Any,
-        position: int | None,
+        position: Choice,
         reply: Reply,
         **more: Any,
     ) -> Result:
-        choice = None if position is None else order[position]
+        choice, is_rating = renumbered(position, order.__getitem__), item.kind == "rating"
         return Result(
             item_id=item.id,
             model=self.label,
@@ -88,8 +90,9 @@ class Candidate:
             reasoning=reply.reasoning,
             input_tokens=reply.input_tokens,
             output_tokens=reply.output_tokens,
-            choice=choice,
-            correct=None if status == "error" else choice == item.answer,
+            choice=None if is_rating else choice,
+            correct=None if status == "error" else item.mark(choice),
+            rating=choice + 1 if is_rating and isinstance(choice, int) else None,
             order=order,
             sample=sample,
             scoring=self.scoring,

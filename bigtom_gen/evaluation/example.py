@@ -38,6 +38,6 @@ def example(condition: str | None = None) -> Example:
         raise InputError(
             f"the example after @ is a condition of `paper`: {unknown('condition', str(condition), items)}"
         )
-    options = tuple(sorted(item.options, key=item.options[item.answer].__eq__))
+    options = tuple(sorted(item.options, key=item.worded(item.answer).__eq__))
     reasoning = one_line(render("reasoning", **item.factors | {"inference": item.inference}))
     return Example(item.condition, item.story, item.question, options, len(options) - 1, reasoning)

@@ -8,6 +8,7 @@ from bigtom_gen.errors import InputError, unknown
 from bigtom_gen.evaluation.example import example
 from bigtom_gen.models.calls import LETTERS, Message
 from bigtom_gen.prompts import render
+from bigtom_gen.records import Kind
 from bigtom_gen.seeds import digest
 
 ANSWER = "Answer:"
@@ -24,16 +25,16 @@ class Method:
     reasons: bool
     example_condition: str | None = None
 
-    def messages(self, story: str, question: str, options: Sequence[str]) -> list[Message]:
+    def messages(self, story: str, question: str, options: Sequence[str], kind: Kind = "choice") -> list[Message]:
         """The instructions open the first user turn, since some chat templates have no system role."""
         if not self.has_example:
-            return [self._turn(story, question, options, opening=True)]
+            return [self._turn(story, question, options, kind, opening=True)]
         shot = example(self.example_condition)
         answer = f"{ANSWER} {LETTERS[shot.answer]}"
         return [
-            self._turn(shot.story, shot.question, shot.options, opening=True),
+            self._turn(shot.story, shot.question, shot.options, "choice", opening=True),
             {"role": "assistant", "content": f"{shot.reasoning}\n{answer}" if self.reasons else answer},
-            self._turn(story, question, options, opening=False),
+            self._turn(story, question, options, kind, opening=False),
         ]
 
     @cached_property
@@ -41,9 +42,15 @@ class Method:
         """A hash of the prompt's wording, which keeps rows of different prompts apart."""
         return digest(self.messages("", "", [""]))[:8]
 
-    def _turn(self, story: str, question: str, options: Sequence[str], *, opening: bool) -> Message:
+    def _turn(self, story: str, question: str, options: Sequence[str], kind: Kind, *, opening: bool) -> Message:
         content = render(
-            "question", opening=opening, reasons=self.reasons, story=story, question=question, options=lettered(options)
+            "question",
+            opening=opening,
+            reasons=self.reasons,
+            story=story,
+            question=question,
+            options=lettered(options),
+            kind=kind,
         )
         return {"role": "user", "content": content}
 

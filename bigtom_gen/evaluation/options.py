@@ -48,6 +48,15 @@ class Options:
             return None
         return choice if self._by_words(_first_sentence(rest.lstrip(" .:,-–—("))) in (None, choice) else None
 
+    def named(self, text: str) -> int | None:
+        """Read a text that is nothing but an option's letter, its words, or both."""
+        said = [word for word in words(text) if word != "option"]
+        forms = [
+            ([key], own, [key, *own], [*own, key])
+            for key, own in zip(self._letters.lower(), self._options, strict=True)
+        ]
+        return next((index for index, own in enumerate(forms) if said in own), None)
+
     def hedges(self, text: str) -> bool:
         """Whether a text opens with two letters, as "A or B" does."""
         text = re.sub(r"^(?:either|both|neither) ", "", text, flags=re.I)

@@ -8,8 +8,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from bigtom_gen.evaluation.options import Options
+from bigtom_gen.records import Choice
 from bigtom_gen.text import without_thinking, words
 
 _QUALIFIER = r"(?:the|my|our|so|therefore|thus|final|correct|right|best|most likely|revised|corrected|selected|chosen)"
@@ -53,6 +55,27 @@ def read_choice(reply: str, options: Sequence[str]) -> int | None:
     if (first := _DECLARATION.search(text)) and (more := text.find("\nStory:", first.end())) > 0:
         text = text[:more]
     return _read(text, _options(tuple(options)))
+
+
+def read_answer(reply: str, options: Sequence[str], kind: str) -> Choice:
+    return read_choices(reply, options) if kind == "multi" else read_choice(reply, options)
+
+
+def read_choices(reply: str, options: Sequence[str]) -> tuple[int, ...] | None:
+    """Read the list that a reply ends up with. Every part of it must be an option, by its letter, its words or both."""
+    text = _plain(without_thinking(reply)[-_MAX_READ:])
+    marks = [*_DECLARATION.finditer(text), *re.finditer(r"\banswers? (?:is|are):?|\banswers:", text, re.I)]
+    line, *below = text[max((mark.end() for mark in marks), default=0) :].strip().split("\n")
+    listed = list(takewhile(re.compile(r"\W*[A-Za-z](?:[).:]|$)").match, below))
+    rest = "\n".join(below[len(listed) :])
+    if _RETRACTION.search(rest) or (rest and not marks):
+        return None
+    if words(line) in (["none"], ["nobody"]):
+        return ()
+    parts = [part.strip(" .-[]") for part in re.split(r"[,;&\n]|\band\b", "\n".join([line, *listed]))]
+    parts = [each for part in parts for each in (part.split() if re.fullmatch(r"([A-Z] )+[A-Z]", part) else [part])]
+    found = [_options(tuple(options)).named(part) for part in parts if part]
+    return tuple(sorted({index for index in found if index is not None})) if found and None not in found else None
 
 
 @lru_cache(maxsize=256)

@@ -1,6 +1,9 @@
 """What is to be exported, and the folder that it goes to."""
 
+import logging
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +15,8 @@ from bigtom_gen.files import read_manifest, release, write_bytes
 from bigtom_gen.records import Item
 from bigtom_gen.splits.store import Split
 from bigtom_gen.suites import Suite
+
+log = logging.getLogger(__name__)
 
 MANIFEST = "export.json"
 FORMAT = 1
@@ -33,6 +38,14 @@ class ExportManifest(BaseModel):
     release: str = release()
     to: str
     files: list[str]
+
+
+def of_kinds(items: Sequence[Item], *kinds: str) -> list[Item]:
+    """The items that a target can hold. What it cannot is left out, with a message."""
+    if others := Counter(item.kind for item in items if item.kind not in kinds):
+        counts = " and ".join(f"{count} {kind}" for kind, count in others.items())
+        log.warning("%s: %s items are left out, which this form cannot hold. --to hf has all.", items[0].suite, counts)
+    return [item for item in items if item.kind in kinds]
 
 
 def plain_name(kind: str, name: str) -> str:

@@ -22,7 +22,13 @@ SCENARIOS = "scenarios"
 SLOT = "slot_"
 # What a split holds beside its scenarios. The journal is no part of it.
 SOURCE = ("split.json", "README.md", *(name for name in STORED["split.json"] if name != "scenarios.jsonl"))
-_TYPES = {"position": pa.int64(), "answer": pa.int64(), "group_size": pa.int64(), "options": pa.list_(pa.string())}
+_TYPES = {
+    "position": pa.int64(),
+    "answer": pa.int64(),
+    "group_size": pa.int64(),
+    "options": pa.list_(pa.string()),
+    "answers": pa.list_(pa.int64()),
+}
 Record = dict[str, Any]
 
 
@@ -67,7 +73,9 @@ def _train_scenarios(contents: Contents) -> set[str]:
 
 def _item_row(item: Item) -> Record:
     factors = {f"factor_{name}": level for name, level in item.factors.items()}
-    return vars(item) | {"factors": json.dumps(item.factors, ensure_ascii=False)} | factors
+    # A column has one type, so several keys have a column of their own.
+    several = {"answer": None, "answers": item.keyed} if item.kind == "multi" else {}
+    return vars(item) | {"factors": json.dumps(item.factors, ensure_ascii=False)} | several | factors
 
 
 def _scenario_row(position: int, scenario: Scenario) -> Record:

@@ -11,9 +11,7 @@ from inspect_ai.model import ChatMessageAssistant, ChatMessageUser
 from inspect_ai.scorer import CORRECT, INCORRECT, Metric, SampleScore, Score, Scorer, Target, metric, scorer
 from inspect_ai.solver import TaskState, generate
 
-from bigtom_gen.evaluation.replies import read_choice
 from bigtom_gen.files import json_lines
-from bigtom_gen.models.calls import LETTERS
 
 _TURNS: dict[str, Any] = {"user": ChatMessageUser, "assistant": ChatMessageAssistant}
 _STATUSES = {"max_tokens": "truncated", "model_length": "truncated", "content_filter": "refused"}
@@ -42,7 +40,7 @@ def _task(records: list[dict[str, Any]]) -> Task:
         Sample(
             id=record["id"],
             input=[_TURNS[turn["role"]](content=turn["content"]) for turn in record["messages"]],
-            target=LETTERS[record["answer"]],
+            target=record["target"],
             metadata={name: value for name, value in record.items() if name != "messages"},
         )
         for record in records
@@ -72,11 +70,12 @@ def table() -> Metric:
 
 @scorer(metrics=[table()])
 def reply() -> Scorer:
+    from bigtom_gen.export.tasks import letters_chosen
+
     async def score(state: TaskState, target: Target) -> Score:
         status = _STATUSES.get(state.output.stop_reason) if state.output.choices else "unparsed"
-        choice = None if status else read_choice(state.output.completion, state.metadata["options"])
-        letter = None if choice is None else LETTERS[choice]
-        status = status or ("answered" if letter else "unparsed")
+        letter = None if status else letters_chosen(state.output.completion, state.metadata)
+        status = status or ("unparsed" if letter is None else "answered")
         return Score(value=CORRECT if letter == target.text else INCORRECT, answer=letter, metadata={"status": status})
 
     return score

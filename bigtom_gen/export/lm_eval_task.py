@@ -7,10 +7,8 @@ from typing import Any
 from datasets import Dataset
 
 from bigtom_gen.evaluation.methods import ANSWER
-from bigtom_gen.evaluation.replies import read_choice
-from bigtom_gen.export.tasks import Mark, accuracy, joint
+from bigtom_gen.export.tasks import Mark, accuracy, joint, letters_chosen
 from bigtom_gen.files import json_lines
-from bigtom_gen.models.calls import LETTERS
 
 __all__ = ["accuracy", "joint", "load_items", "mark_reply"]
 
@@ -19,12 +17,13 @@ def load_items(path: Path) -> dict[str, Dataset]:
     """Held in memory, so that no cache can serve the rows of an earlier export."""
     rows = []
     for _, record in json_lines(path):
-        prompt, _ = record.pop("messages")[-1]["content"], record.pop("factors")
-        rows.append(record | {"prompt": prompt, "target": f"{ANSWER} {LETTERS[record['answer']]}"})
+        # A column has one type, which `answer` lacks where some items have several keys.
+        prompt, *_ = record.pop("messages")[-1]["content"], record.pop("factors"), record.pop("answer")
+        rows.append(record | {"prompt": prompt, "target": f"{ANSWER} {record['target']}"})
     return {"test": Dataset.from_list(rows)}
 
 
 def mark_reply(doc: Mapping[str, Any], results: Sequence[str | None]) -> dict[str, Mark]:
-    mark = Mark.of(doc, read_choice(results[0] or "", doc["options"]) == doc["answer"])
+    mark = Mark.of(doc, f"{ANSWER} {letters_chosen(results[0] or '', doc)}" == doc["target"])
     measures = ("accuracy", "joint") if doc["group_size"] > 1 else ("accuracy",)
     return {f"{row}{measure}": mark for row in ("", f"{doc['row']}_") for measure in measures}

@@ -5,18 +5,18 @@ import io
 
 from bigtom_gen.analysis.scores import grouped
 from bigtom_gen.errors import InputError
-from bigtom_gen.export.contents import Contents, Files, plain_name
+from bigtom_gen.export.contents import Contents, Files, of_kinds, plain_name
 from bigtom_gen.text import is_formula
 
 
 def story_files(contents: Contents) -> Files:
     files: Files = {}
     for _, items in contents.suites:
-        for condition, own in grouped(items, lambda item: item.condition).items():
+        for condition, own in grouped(of_kinds(items, "choice"), lambda item: item.condition).items():
             text = io.StringIO()
             for item in own:
                 wrong = (option for index, option in enumerate(item.options) if index != item.answer)
-                cells = (item.story, item.question, item.options[item.answer], *wrong)
+                cells = (item.story, item.question, item.worded(item.answer), *wrong)
                 # A space keeps a spreadsheet from computing the cell, and changes nothing for a model.
                 csv.writer(text, delimiter=";", lineterminator="\n").writerow(
                     f" {cell}" if is_formula(cell) else cell for cell in cells

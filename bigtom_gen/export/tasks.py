@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 from bigtom_gen.analysis.reports.tables import row_levels
 from bigtom_gen.analysis.scores import grouped
 from bigtom_gen.evaluation.methods import Method
-from bigtom_gen.records import Item
+from bigtom_gen.evaluation.replies import read_answer
+from bigtom_gen.export.contents import of_kinds
+from bigtom_gen.models.calls import LETTERS
+from bigtom_gen.records import Item, indices
 from bigtom_gen.suites import Suite
 from bigtom_gen.text import slug
 
@@ -30,12 +33,19 @@ class Mark(NamedTuple):
 def task_records(suite: Suite, items: Iterable[Item], method: Method) -> list[Record]:
     """`row` names the row of the report's table that an item counts in."""
     records = []
-    for item in items:
+    for item in of_kinds(list(items), "choice", "multi"):
         labels = (suite.layout.words(*pair) for pair in row_levels(item, suite.layout))
         row = slug(" ".join([item.inference, *labels])).replace("-", "_")
-        messages = method.messages(item.story, item.question, item.options)
-        records.append(vars(item) | {"options": list(item.options), "row": row, "messages": messages})
+        messages = method.messages(item.story, item.question, item.options, item.kind)
+        target = ", ".join(LETTERS[key] for key in item.keyed)
+        records.append(vars(item) | {"options": list(item.options), "target": target, "row": row, "messages": messages})
     return records
+
+
+def letters_chosen(reply: str, record: Mapping[str, Any]) -> str | None:
+    """As a record's `target` spells its key."""
+    choice = read_answer(reply, record["options"], record["kind"])
+    return None if choice is None else ", ".join(LETTERS[index] for index in indices(choice))
 
 
 def accuracy(marks: Sequence[Mark]) -> float:

@@ -55,7 +55,7 @@ def _rule_cues(surfaces: Sequence[Surface]) -> Iterator[Cue]:
         if len(indices) < len(surfaces) and len({surfaces[index].item.scenario_id for index in indices}) >= MIN_Z**2
     }
     for rule in RULES:
-        credits = [surface.picks[rule][surface.item.answer] for surface in surfaces]
+        credits = [surface.picks[rule][surface.item.keyed[0]] for surface in surfaces]
         mean = fmean(credits)
         above_chance = [(s, credit - 1 / len(s.options)) for s, credit in zip(surfaces, credits, strict=True)]
         yield Cue(rule, None, len(credits), mean, None, _z(above_chance))
@@ -71,7 +71,7 @@ def _option_cues(surfaces: Sequence[Surface]) -> Iterator[Cue]:
     for surface in surfaces:
         grams = [ngrams(option) for option in surface.options]
         for gram in set.union(*grams) - set.intersection(*grams):
-            credits[gram].append((surface, shares([gram in option for option in grams])[surface.item.answer]))
+            credits[gram].append((surface, shares([gram in option for option in grams])[surface.item.keyed[0]]))
     for gram, found in credits.items():
         z = _z([(surface, credit - 1 / len(surface.options)) for surface, credit in found])
         yield Cue(f"the option with {gram!r}", None, len(found), fmean(credit for _, credit in found), None, z)

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import comb
 
 from bigtom_gen.analysis.audit.annotation import annotate, read_labels
 from bigtom_gen.analysis.audit.cues import Cue, find_cues
@@ -110,7 +111,7 @@ def thinned(items: list[Item], seed: int) -> list[Surface]:
 
 
 def solve(items: list[Item], encoder: bool, seed: int) -> dict[str, InferenceAudit]:
-    by_inference = grouped(items, lambda item: item.inference)
+    by_inference = grouped((item for item in items if item.kind != "rating"), lambda item: item.inference)
     kept = {inference: thinned(found, seed) for inference, found in by_inference.items()}
     solvers = SOLVERS | (_encoder([surface for found in kept.values() for surface in found]) if encoder else {})
     audits = {}
@@ -123,10 +124,12 @@ def solve(items: list[Item], encoder: bool, seed: int) -> dict[str, InferenceAud
             audits[inference] = InferenceAudit(
                 items=len(by_inference[inference]),
                 solved=len(surfaces),
-                chance=sum(1 / len(surface.options) for surface in surfaces) / len(surfaces),
-                keys=dict(sorted(Counter(LETTERS[item.answer] for item in by_inference[inference]).items())),
+                chance=sum(1 / comb(len(each.options), len(each.item.keyed)) for each in surfaces) / len(surfaces),
+                keys=dict(
+                    sorted(Counter(LETTERS[key] for item in by_inference[inference] for key in item.keyed).items())
+                ),
                 solvers=scores,
-                cues=find_cues(surfaces),
+                cues=find_cues(single) if (single := [s for s in surfaces if s.item.kind == "choice"]) else [],
             )
     return audits
 

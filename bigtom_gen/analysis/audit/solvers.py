@@ -20,7 +20,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from bigtom_gen.analysis.audit import features
-from bigtom_gen.analysis.audit.surface import RULES, Surface, shares
+from bigtom_gen.analysis.audit.surface import RULES, Surface, credit
 from bigtom_gen.analysis.intervals import Estimate, estimate
 from bigtom_gen.analysis.scores import grouped
 from bigtom_gen.seeds import shuffled
@@ -101,7 +101,7 @@ def cross_validate(solver: Solver, surfaces: Sequence[Surface], seed: int) -> Sc
     fold_of = {scenario: index % FOLDS for index, scenario in enumerate(scenarios)}
     sizes = [len(surface.options) for surface in surfaces]
     folds = np.repeat([fold_of[surface.item.scenario_id] for surface in surfaces], sizes)
-    keys = np.fromiter(chain(*(np.arange(len(s.options)) == s.item.answer for s in surfaces)), dtype=bool)
+    keys = np.fromiter(chain(*(np.isin(np.arange(len(s.options)), s.item.keyed) for s in surfaces)), dtype=bool)
     matrix, scores = solver.matrix(surfaces), np.zeros(len(keys))
     # These problems are small enough that threads only wait on each other. A fit that stops early is fitting noise.
     with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
@@ -109,8 +109,8 @@ def cross_validate(solver: Solver, surfaces: Sequence[Surface], seed: int) -> Sc
             learner = solver.learner(random_state=0).fit(matrix[folds != fold], keys[folds != fold])
             scores[folds == fold] = learner.decision_function(matrix[folds == fold])
     by_item = np.split(scores, np.cumsum(sizes)[:-1])
-    credits = [(s.item, shares(row.tolist())[s.item.answer]) for s, row in zip(surfaces, by_item, strict=True)]
+    credits = [(s.item, credit(row.tolist(), s.item.keyed)) for s, row in zip(surfaces, by_item, strict=True)]
     by_scenario = grouped(credits, lambda pair: pair[0].scenario_id).values()
     groups = grouped(credits, lambda pair: pair[0].group).values()
-    whole = [prod(credit for _, credit in group) for group in groups if 1 < len(group) == group[0][0].group_size]
-    return Score(estimate([[credit for _, credit in pairs] for pairs in by_scenario]), fmean(whole) if whole else None)
+    whole = [prod(share for _, share in group) for group in groups if 1 < len(group) == group[0][0].group_size]
+    return Score(estimate([[share for _, share in pairs] for pairs in by_scenario]), fmean(whole) if whole else None)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
+from math import comb
 
 from bigtom_gen.records import Item
 from bigtom_gen.text import NEGATIONS, STOP_WORDS, sentences, words
@@ -78,6 +79,17 @@ def shares(scores: Sequence[float]) -> list[float]:
     """Divide one pick evenly among the best scores, so that a tie of two counts as half."""
     best = [score >= max(scores) - 1e-9 for score in scores]
     return [chosen / sum(best) for chosen in best]
+
+
+def credit(scores: Sequence[float], keys: Sequence[int]) -> float:
+    """The chance that the best options are the keys. A solver is told how many there are, and draws lots in a tie."""
+    if not keys:
+        return 1.0
+    lowest = min(scores[key] for key in keys)
+    if any(score > lowest + 1e-9 for index, score in enumerate(scores) if index not in keys):
+        return 0.0
+    tied = [index for index, score in enumerate(scores) if abs(score - lowest) <= 1e-9]
+    return 1 / comb(len(tied), len(set(tied) & set(keys)))
 
 
 def _last_peak(overlaps: list[float]) -> float:
