@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from bigtom_gen.models.dispatch import Dispatch
     from bigtom_gen.records import Item, Scenario
     from bigtom_gen.splits.store import Split, expand, load_split
+    from bigtom_gen.web.runner import review, study
 
 __all__ = [
     "Audit",
@@ -43,6 +44,8 @@ __all__ = [
     "load_run",
     "load_split",
     "report",
+    "review",
+    "study",
 ]
 
 # Names load on first use, so that `bigtom --help` pays for none of them.
@@ -60,6 +63,7 @@ _HOMES = {
     "models.dispatch": ("Dispatch",),
     "records": ("Item", "Scenario"),
     "splits.store": ("Split", "expand", "load_split"),
+    "web.runner": ("review", "study"),
 }
 
 

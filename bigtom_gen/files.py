@@ -1,6 +1,7 @@
 """Finding the bundled folders, and reading and writing JSON records."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -16,7 +17,7 @@ StrPath = str | Path
 MAX_TEXT_BYTES, MAX_LINES_BYTES, MAX_LINE = 500 * 10**6, 10_000 * 10**6, 10 * 10**6
 STORED = {
     "split.json": ("scenarios.jsonl", "rejected.jsonl", "labels.jsonl", "template.yaml"),
-    "run.json": ("items.jsonl", "results.jsonl"),
+    "run.json": ("items.jsonl", "results.jsonl", "events.jsonl", "private.jsonl"),
 }
 
 
@@ -112,6 +113,31 @@ def write_bytes(path: Path, parts: Iterable[bytes]) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+def append_line(path: Path, line: str, mode: int = 0o666) -> None:
+    """Add a line whole or not at all, and return once it is on the disk."""
+    with open(path, "ab", buffering=0, opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        end, data = file.tell(), f"{line}\n".encode()
+        try:
+            while data:
+                data = data[file.write(data) :]
+            os.fsync(file.fileno())
+        except OSError:
+            file.truncate(end)
+            raise
+
+
+def drop_torn_line(path: Path) -> None:
+    """Mend a file of `append_line` whose last line a loss of power cut short, or an editor left without its end."""
+    whole, _, last = (path.read_bytes() if path.exists() else b"").rpartition(b"\n")
+    if last:
+        try:
+            json.loads(last)
+        except ValueError:
+            os.truncate(path, len(whole) + bool(whole))
+        else:
+            append_line(path, "")
 
 
 def refuse_stored(path: Path) -> None:

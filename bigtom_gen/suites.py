@@ -80,6 +80,11 @@ def load_suites(names: Sequence[StrPath], template: Template) -> list[Suite]:
     return named or [load_suite(name, template, template.path) for name in template.spec.suites]
 
 
+def fitting_suites(names: Sequence[StrPath], template: Template, scenarios: Sequence[Scenario]) -> list[Suite]:
+    """The named suites, or else those of the template's whose slots some scenario has."""
+    return [suite for suite in load_suites(names, template) if names or not all(map(suite.lacking, scenarios))]
+
+
 def load_suite(name: StrPath, template: Template, named_by: Path | None = None) -> Suite:
     """Load a bundled suite by its name, or any other by its path, and derive its keys from the template."""
     path = find_yaml("suite", name, bundled("conditions"), named_by)

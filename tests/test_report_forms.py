@@ -1,7 +1,5 @@
 import csv
 import io
-import os
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -9,17 +7,12 @@ import pytest
 from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 from samples import all_slots, mind_reader, realist, write_split
+from sites import program
 
 import bigtom_gen
 
 MARKUP = r"""</script><img src=x onerror=alert(1)> \input{nowhere} $\frac 50% & a_b #1 ^^ ~ | *x* [y](z) {{ 7*7 }}"""
 LABEL = r"@SUM(1) <i>$\x$ | _m"
-
-
-def program(name):
-    if not (path := shutil.which(name)) and not os.environ.get("CI"):
-        pytest.skip(f"{name} is not installed")
-    return path or name
 
 
 @pytest.fixture

@@ -17,6 +17,21 @@ class Estimate:
     scenarios: int
 
 
+@dataclass(frozen=True)
+class Mean:
+    """On a scale from 1, with a 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+    scenarios: int
+
+    @classmethod
+    def of(cls, share: Estimate, points: int) -> "Mean":
+        mean, low, high = (1 + (points - 1) * each for each in (share.accuracy, share.low, share.high))
+        return cls(mean, low, high, share.scenarios)
+
+
 def estimate(outcomes: Collection[Sequence[float]]) -> Estimate | None:
     """Average each scenario's outcomes, then the scenarios. Both intervals keep their width near 0 and 1."""
     if not outcomes:

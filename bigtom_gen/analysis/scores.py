@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple, TypeVar, get_args
 
-from bigtom_gen.analysis.intervals import Estimate, estimate
+from bigtom_gen.analysis.intervals import Estimate, Mean, estimate
 from bigtom_gen.evaluation.runs import Result, Status
 from bigtom_gen.models.calls import LETTERS
 from bigtom_gen.records import Item
@@ -36,14 +36,14 @@ def grouped(values: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
 def outcomes(answers: Iterable[Answer]) -> Outcomes:
     """Each item's rate. Unparsed, truncated and refused replies count as wrong. Failed calls do not count."""
     found = defaultdict(list)
-    for asked in grouped(scored(answers), lambda answer: answer.item.id).values():
+    for asked in grouped(keyed(answers), lambda answer: answer.item.id).values():
         found[asked[0].item.scenario_id].append(fmean(bool(answer.result.correct) for answer in asked))
     return dict(found)
 
 
 def groups(answers: Iterable[Answer]) -> Iterable[list[Answer]]:
-    """The scored answers that count together: those to one group, in one order and sample."""
-    return grouped(scored(answers), lambda a: (a.item.group, a.result.order, a.result.sample)).values()
+    """The scored answers that count together: those to one group, in one sample and one way round."""
+    return grouped(keyed(answers), lambda a: (a.item.group, a.result.order[0] != 0, a.result.sample)).values()
 
 
 def joint_outcomes(answers: Iterable[Answer]) -> Outcomes:
@@ -59,6 +59,22 @@ def accuracy(answers: Iterable[Answer]) -> Estimate | None:
     return estimate(outcomes(answers).values())
 
 
+def mean_ratings(
+    answers: Iterable[Answer], measure: Callable[[list[Answer], Callable[[Answer], float]], Estimate | None]
+) -> dict[str, Mean]:
+    """By condition. `measure` averages a value between 0 and 1."""
+    rated = grouped((answer for answer in answers if answer.result.rating), lambda answer: answer.item.condition)
+    shares = {
+        name: measure(own, lambda a: ((a.result.rating or 1) - 1) / (len(a.item.options) - 1))
+        for name, own in rated.items()
+    }
+    return {name: Mean.of(share, len(rated[name][0].item.options)) for name, share in shares.items() if share}
+
+
+def over_scenarios(answers: Iterable[Answer], value: Callable[[Answer], float]) -> Estimate | None:
+    return estimate([list(map(value, own)) for own in grouped(answers, lambda a: a.item.scenario_id).values()])
+
+
 def statuses(answers: Iterable[Answer]) -> dict[str, int]:
     counts = Counter(answer.result.status for answer in answers)
     return {status: counts[status] for status in get_args(Status)}
@@ -66,9 +82,13 @@ def statuses(answers: Iterable[Answer]) -> dict[str, int]:
 
 def letters(answers: Sequence[Answer]) -> dict[str, int]:
     """How often each letter was picked, as it was shown."""
-    picked = (LETTERS[result.order.index(result.choice)] for _, result in answers if result.choice is not None)
+    picked = (LETTERS[result.order.index(result.choice)] for _, result in answers if isinstance(result.choice, int))
     return dict(sorted(Counter(picked).items()))
 
 
 def scored(answers: Iterable[Answer]) -> Iterable[Answer]:
     return (answer for answer in answers if answer.result.status != "error")
+
+
+def keyed(answers: Iterable[Answer]) -> Iterable[Answer]:
+    return (answer for answer in answers if answer.result.correct is not None)

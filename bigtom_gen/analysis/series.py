@@ -1,6 +1,6 @@
 """A series: one model's answers under one method and settings, in one run. Nothing is pooled across series."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -58,9 +58,17 @@ def load_series(runs: Runs, conditions: Sequence[str] = ()) -> list[Series]:
     loaded = list({run.path.resolve(): run for run in map(load_run, as_list(runs))}.values())
     if not loaded:
         raise InputError("no run is given.")
-    wanted = {item.id for item in matching([item for run in loaded for item in run.items], conditions)}
+    return series_of(loaded, {item.id for item in matching([i for run in loaded for i in run.items], conditions)})
+
+
+def series_of(loaded: Sequence[Run], wanted: Container[str]) -> list[Series]:
+    """`wanted` holds the ids of the items to keep."""
     found = []
     for run in loaded:
+        if run.manifest.kind != "eval":
+            raise InputError(
+                f"{run.path} is a run of `bigtom {run.manifest.kind}`, and one of `bigtom eval` is needed."
+            )
         if not run.results:
             raise InputError(f"{run.path} has no results yet. Run its `bigtom eval` command again.")
         places = {item.id: (index, item) for index, item in enumerate(run.items) if item.id in wanted}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from textwrap import fill
 
 from bigtom_gen.analysis.baselines import Figure
-from bigtom_gen.analysis.intervals import Estimate
+from bigtom_gen.analysis.intervals import Estimate, Mean
 
 WIDTH = 100
 _LATEX = {
@@ -29,6 +29,10 @@ class Sheet:
 
 def percent(figure: Estimate | Figure | None) -> str:
     return f"{100 * figure.accuracy:.1f} [{100 * figure.low:.0f}, {100 * figure.high:.0f}]" if figure else ""
+
+
+def scaled(figure: Mean) -> str:
+    return f"{figure.mean:.2f} [{figure.low:.1f}, {figure.high:.1f}]"
 
 
 def points(value: float, *interval: float | None) -> str:

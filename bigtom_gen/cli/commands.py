@@ -2,7 +2,7 @@
 
 from typer import Typer
 
-from bigtom_gen.cli import runs, splits
+from bigtom_gen.cli import pages, runs, splits
 
 app = Typer(
     help="Generate Theory-of-Mind tests for language models, and run them.",
@@ -18,5 +18,7 @@ app.command("circularity", rich_help_panel="Main jobs")(runs.circularity)
 app.command("export", rich_help_panel="Main jobs")(splits.export)
 app.command("report", rich_help_panel="Examining")(runs.report)
 app.command("audit", rich_help_panel="Examining")(splits.audit)
+app.command("review", rich_help_panel="With people")(pages.review)
+app.command("study", rich_help_panel="With people")(pages.study)
 app.command("expand", rich_help_panel="Converting")(splits.expand)
 app.command("import", rich_help_panel="Converting")(splits.import_split)

@@ -17,6 +17,10 @@ NewSplit = Annotated[str, Argument(metavar="SPLIT", help="The folder to write th
 Suite = Annotated[str, Option(help="A bundled suite's name, or the path of a YAML file.")]
 Conditions = Annotated[list[str] | None, Option(metavar="GLOB", help="Only these conditions. Repeatable.")]
 OtherTemplate = Annotated[str | None, Option(help="A template's name or path, in place of the split's own.")]
+Limit = Annotated[int | None, Option(metavar="SCENARIOS", help="Only the first so many scenarios.")]
+Run = Annotated[Path, Option("--output", "-o", metavar="RUN", help="The run's folder.")]
+Host = Annotated[str, Option(help="The address to listen on. The default is this machine alone.")]
+Port = Annotated[int, Option(help="The port to listen on, or 0 for any free one.")]
 Seed = Annotated[int, Option(help="The seed of every random draw.")]
 Methods = Annotated[
     list[str] | None,

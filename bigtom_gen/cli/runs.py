@@ -20,11 +20,11 @@ _NEW = "Starting from generators"
 def evaluate(
     split: options.Split,
     model: Annotated[list[str], Option(help=f"{options.MODEL_HELP} Repeatable.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="RUN", help="The run's folder.")],
+    output: options.Run,
     suite: options.Suite = "paper",
     method: options.Methods = None,
     condition: options.Conditions = None,
-    limit: Annotated[int | None, Option(metavar="SCENARIOS", help="Only the first so many scenarios.")] = None,
+    limit: options.Limit = None,
     per_scenario: Annotated[int | None, Option(help="Only so many items of each scenario, drawn evenly.")] = None,
     both_orders: Annotated[bool, Option("--both-orders", help="Ask each item both ways round.")] = False,
     samples: Annotated[int, Option(help="How often each item is asked.")] = 1,
@@ -81,7 +81,7 @@ def evaluate(
 
 
 def report(
-    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Folders written by `bigtom eval`.")],
+    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Folders written by `eval` or `study`.")],
     by: Annotated[list[str] | None, Option(metavar="FACTOR", help="A factor, or `condition`. Repeatable.")] = None,
     condition: options.Conditions = None,
     baseline: Annotated[str | None, Option(help="Compare only with this model or method.")] = None,
@@ -89,7 +89,9 @@ def report(
     price: options.Prices = None,
     section: Annotated[
         list[str] | None,
-        Option(help="scores, overview, comparisons, effects, position, distances, usage or failures. Repeatable."),
+        Option(
+            help="scores, overview, studies, comparisons, effects, position, distances, usage or failures. Repeatable."
+        ),
     ] = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,

@@ -10,7 +10,7 @@ from typing import Any, Literal, overload
 from bigtom_gen.errors import InputError, require_at_least, unknown
 from bigtom_gen.evaluation.answering import Candidate
 from bigtom_gen.evaluation.methods import Method, find_method
-from bigtom_gen.evaluation.runs import ModelUsed, Result, Run, RunManifest, Scoring, SplitUsed, load_run
+from bigtom_gen.evaluation.runs import ModelUsed, Result, Run, RunManifest, Scoring, SplitUsed, existing_run
 from bigtom_gen.evaluation.selection import matching, sampled
 from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.models.calls import CallFailed, Settings
@@ -87,7 +87,11 @@ def evaluate(  # type: ignore[misc]
     items = list(chosen.expand(split.scenarios[: None if Path(run, "run.json").exists() else limit], seed))
     if not (wanted := [item for item in matching(items, as_list(conditions)) if item.scenario_id in first]):
         raise InputError(f"{split.name} gives no items to ask. Let `bigtom generate` finish, or choose more of it.")
-    used = SplitUsed(name=split.name, roles=split.manifest.roles)
+    if any(item.kind == "multi" for item in wanted):
+        if scoring == "logprob":
+            raise InputError("logprob scoring picks one option, and some of these items have several keys. Use text.")
+        scoring = scoring or "text"
+    used = SplitUsed.of(split, Path(run))
     plan = _Plan(
         folder=Path(run),
         manifest=RunManifest(split=used, suite=chosen.name, seed=seed, table=chosen.layout),
@@ -204,12 +208,7 @@ def _scoring(spec: ModelSpec, method: Method, wanted: str | None) -> Scoring:
 
 
 def _open_run(plan: _Plan) -> Run:
-    if not (plan.folder / "run.json").exists():
-        for name in ("split.json", "results.jsonl", "items.jsonl"):
-            if (plan.folder / name).exists():
-                raise InputError(f"{plan.folder} holds {name} but is not a run. Give the run a folder of its own.")
-        return Run(plan.folder, plan.manifest)
-    run = load_run(plan.folder)
+    run = existing_run(plan.folder, "eval") or Run(plan.folder, plan.manifest)
     if not {item.to_json() for item in run.items} <= {item.to_json() for item in plan.items}:
         raise InputError(
             f"{plan.folder} holds answers to other items (split {run.manifest.split.name}, suite {run.manifest.suite}, "

@@ -1,21 +1,27 @@
 """A run's folder."""
 
+import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from bigtom_gen.errors import InputError
 from bigtom_gen.files import StrPath, read_manifest, read_records, release, write_lines
-from bigtom_gen.records import Item
-from bigtom_gen.splits.store import Role
+from bigtom_gen.records import Choice, Item
+from bigtom_gen.splits.store import BUILTIN, Role, Split
 from bigtom_gen.suites import Layout
 
 FORMAT = 1
 Scoring = Literal["text", "logprob"]
 Status = Literal["answered", "unparsed", "truncated", "refused", "error"]
+
+
+def _if_given() -> Any:
+    return Field(default=None, exclude_if=lambda value: value is None)
 
 
 class Result(BaseModel):
@@ -27,7 +33,7 @@ class Result(BaseModel):
     status: Status
     reply: str | None = None
     reasoning: str | None = None
-    choice: int | None
+    choice: Choice
     correct: bool | None
     order: tuple[int, ...]
     sample: int
@@ -40,6 +46,12 @@ class Result(BaseModel):
     input_tokens: int | None = None
     output_tokens: int | None = None
     error: str | None = None
+    # The point of a rating item's scale, from 1.
+    rating: int | None = _if_given()
+    # Of a study: who answered, how long they took, and what they made of an item that they rated.
+    participant: str | None = _if_given()
+    seconds: float | None = _if_given()
+    quality: dict[str, int] | None = _if_given()
 
     @property
     def series(self) -> tuple[Any, ...]:
@@ -56,6 +68,16 @@ class Result(BaseModel):
 class SplitUsed(BaseModel):
     name: str
     roles: dict[str, Role] = {}
+    revision: int = 0
+    # From the run's folder, so that the two can be moved together.
+    folder: str | None = None
+
+    @classmethod
+    def of(cls, split: Split, run: Path) -> "SplitUsed":
+        folder = None
+        with suppress(ValueError):
+            folder = None if split.name == BUILTIN else os.path.relpath(split.path.resolve(), run.resolve())
+        return cls(name=split.name, roles=split.manifest.roles, revision=split.manifest.revision or 0, folder=folder)
 
 
 class ModelUsed(BaseModel):
@@ -63,13 +85,20 @@ class ModelUsed(BaseModel):
     identity: str
 
 
+class _Kind(BaseModel):
+    kind: str = "eval"
+
+
 class RunManifest(BaseModel):
     model_config = ConfigDict(extra="allow")
 
     format: int = FORMAT
     release: str = release()
-    kind: Literal["eval"] = "eval"
+    kind: Literal["eval", "study"] = "eval"
     split: SplitUsed
+    # Of a study: its design, and the further splits whose items are rated.
+    study: dict[str, Any] | None = _if_given()
+    mixed_with: list[SplitUsed] | None = _if_given()
     suite: str
     seed: int
     table: Layout = Layout()
@@ -79,7 +108,7 @@ class RunManifest(BaseModel):
 
 @dataclass
 class Run:
-    """A folder with models' answers to items."""
+    """A folder with models' or people's answers to items."""
 
     path: Path
     manifest: RunManifest
@@ -96,13 +125,31 @@ class Run:
         write_lines(self.path / "results.jsonl", (result.model_dump_json() for result in self.results))
 
 
+def existing_run(folder: Path, kind: str) -> Run | None:
+    """Check a folder that is about to be written as a run of this kind, and return what it holds already."""
+    if not (folder / "run.json").exists():
+        for name in ("split.json", "results.jsonl", "items.jsonl"):
+            if (folder / name).exists():
+                raise InputError(f"{folder} holds {name} but is not a run. Give the run a folder of its own.")
+        return None
+    if (found := run_kind(folder)) != kind:
+        raise InputError(f"{folder} holds a run of `bigtom {found}`. Give this run a folder of its own.")
+    return load_run(folder)
+
+
+def run_kind(run: StrPath | Run) -> str:
+    if isinstance(run, Run):
+        return run.manifest.kind
+    if not Path(run, "run.json").is_file():
+        raise InputError(f"{run}: not a run (it has no run.json). Make one with `bigtom eval`, or let that finish.")
+    return read_manifest(Path(run, "run.json"), _Kind, FORMAT).kind
+
+
 def load_run(run: StrPath | Run) -> Run:
     """Open a run's folder."""
     if isinstance(run, Run):
         return run
-    path = Path(run)
-    if not (path / "run.json").is_file():
-        raise InputError(f"{path}: not a run (it has no run.json). Make one with `bigtom eval`, or let that finish.")
+    path, _ = Path(run), run_kind(run)
     loaded = Run(path, read_manifest(path / "run.json", RunManifest, FORMAT))
     if (path / "results.jsonl").exists():
         loaded.items = read_records(path / "items.jsonl", Item)
@@ -116,7 +163,7 @@ def _check(run: Run) -> None:
     for result in run.results:
         if (item := items.get(result.item_id)) is None:
             raise InputError(f"{file}: the item {result.item_id} is not in items.jsonl. Restore that file.")
-        if result.status != "error" and result.correct != (result.choice == item.answer):
+        if result.status != "error" and not result.quality and result.correct != item.mark(result.choice):
             raise InputError(f"{file}: 'correct' disagrees with the key of {item.id}. Restore the edited file.")
     if len({result.place for result in run.results}) < len(run.results):
         raise InputError(f"{file}: an answer stands twice. Remove the repeated rows.")

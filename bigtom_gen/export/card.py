@@ -37,6 +37,7 @@ def dataset_card(contents: Contents, configs: Mapping[str, Mapping[str, tuple[st
         configs=configs,
         abouts={suite.name: suite.about for suite, _ in contents.suites},
         canaries=sorted({str(each.provenance["canary"]) for each in split.scenarios if "canary" in each.provenance}),
+        reviewed=sum(any(step.get("changes") for step in s.provenance.get("review", ())) for s in split.scenarios),
         has_card=(split.path / "README.md").is_file(),
         release=release(),
     )

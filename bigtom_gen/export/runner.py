@@ -14,7 +14,7 @@ from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.records import Item
 from bigtom_gen.splits.bigtom_csv import import_bigtom
 from bigtom_gen.splits.store import Split, load_split
-from bigtom_gen.suites import Suite, load_suites
+from bigtom_gen.suites import Suite, fitting_suites
 
 log = logging.getLogger(__name__)
 
@@ -80,8 +80,7 @@ def import_split(source: StrPath, split: StrPath, *, generator: str | None = Non
 def _expanded(
     split: Split, names: Sequence[StrPath], override: StrPath | None, seed: int
 ) -> Iterator[tuple[Suite, list[Item]]]:
-    suites = load_suites(names, split.template(override))
-    suites = [suite for suite in suites if names or not all(map(suite.lacking, split.scenarios))]
+    suites = fitting_suites(names, split.template(override), split.scenarios)
     if not suites:
         raise InputError(f"{split.name} has no scenario with the slots of its template's suites. Name a --suite.")
     for suite in suites:

@@ -4,7 +4,7 @@ An attempt keeps no state of its own. Run again, it replays from the journal to 
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -57,9 +57,9 @@ class Workshop:
             attempt.slots |= draft
         yield from self.verifier.rehearse(attempt.slots)
 
-    async def attempt(self, number: int) -> Attempt:
-        """Return the attempt, which passed if it has no findings, or raise CallFailed."""
-        attempt = self._start(number)
+    async def attempt(self, number: int, chosen: Mapping[str, str] | None = None) -> Attempt:
+        """Return the attempt, which passed if it has no findings, or raise CallFailed. `chosen` is for the steering."""
+        attempt = self._start(number, chosen)
         try:
             await self._write(attempt)
         except Unreadable as failure:
@@ -75,8 +75,8 @@ class Workshop:
             if not attempt.findings or len(attempt.revisions) >= self.rounds or not await self._revise(attempt):
                 return attempt
 
-    def _start(self, number: int) -> Attempt:
-        drawn = self.steering.draw(number - 1)
+    def _start(self, number: int, chosen: Mapping[str, str] | None = None) -> Attempt:
+        drawn = self.steering.draw(number - 1, chosen)
         return Attempt(number, drawn, {name: drawn[name] for name, slot in self.recipe.slots.items() if slot.steered})
 
     def _writing(self, attempt: Attempt) -> Iterator[tuple[type[Form], str, dict[str, Slot]]]:

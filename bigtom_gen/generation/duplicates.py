@@ -1,11 +1,12 @@
 """Turning away drafts that retell a scenario which the split has already."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from math import ceil, sqrt
 
 from bigtom_gen.generation.forms import Finding
 from bigtom_gen.generation.recipe import Recipe
+from bigtom_gen.records import Scenario
 from bigtom_gen.text import content_words
 
 THRESHOLD = 0.6
@@ -14,13 +15,15 @@ THRESHOLD = 0.6
 class Neighbours:
     """Compares the content words of the first stage's slots, names aside, by cosine. The prompt's example counts."""
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, scenarios: Iterable[Scenario] = ()) -> None:
         self._story = list(recipe.written(list(recipe.stages)[:1]) or recipe.written())
         self._steered = [name for name, slot in recipe.slots.items() if slot.steered]
         # For each word, a bit for each story that has it.
         self._holders: dict[str, int] = {}
         self._stories: list[tuple[str, set[str]]] = []
         self.add("the prompt's example", {name: slot.example or "" for name, slot in recipe.slots.items()})
+        for scenario in scenarios:
+            self.add(scenario.id, scenario.slots)
 
     def add(self, name: str, slots: Mapping[str, str]) -> None:
         found, bit = self._words(slots), 1 << len(self._stories)

@@ -14,7 +14,11 @@ class Finding(BaseModel):
     fault: str
     slot: str
     detail: str
-    check: Literal["format", "rules", "duplicates", "rubric", "reread"]
+    check: Literal["format", "rules", "duplicates", "rubric", "reread", "review"]
+
+
+class Rewriting(Form):
+    text: str
 
 
 def draft_form(slots: Iterable[str]) -> type[Form]:

@@ -1,7 +1,7 @@
 """A split while it is being generated: which attempts were accepted, and which rejected."""
 
 from bisect import insort
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,9 +35,8 @@ class Ledger:
         if existing and (existing.scenarios or self.rejected):
             _refuse_mixing(existing, manifest, [*existing.scenarios, *self.rejected])
             _refuse_another_graph(existing, recipe.template)
-        self.neighbours = Neighbours(recipe)
-        for scenario in self.split.scenarios:
-            self.neighbours.add(scenario.id, scenario.slots)
+            manifest.revision = existing.manifest.revision
+        self.neighbours = Neighbours(recipe, self.split.scenarios)
 
     @property
     def decided(self) -> set[int]:
@@ -46,11 +45,7 @@ class Ledger:
     def enter(self, attempt: Attempt, provenance: Mapping[str, Any]) -> None:
         # Checked again, since attempts that ran together have not seen each other.
         findings = attempt.findings or self.neighbours.check(attempt.slots)
-        own = {"attempt": attempt.number, "steering": attempt.steering, "revisions": attempt.revisions}
-        provenance = {key: value for key, value in provenance.items() if key != "reviser" or attempt.revisions}
-        scenario = Scenario.numbered(
-            attempt.number, attempt.slots, **provenance, **own, blind=attempt.blind, canary=CANARY
-        )
+        scenario = scenario_of(attempt, provenance)
         if findings:
             insort(self.rejected, Rejected(**scenario.model_dump(), findings=findings), key=_attempt)
         else:
@@ -60,13 +55,22 @@ class Ledger:
 
     def save(self) -> None:
         split, template = self.split, self._recipe.template
-        revised = sum(bool(scenario.provenance.get("revisions")) for scenario in split.scenarios)
-        counts = {"accepted": len(split.scenarios), "revised": revised, "rejected": len(self.rejected)}
-        split.manifest.generation = (split.manifest.generation or {}) | counts
+        split.manifest.generation = (split.manifest.generation or {}) | counts(split.scenarios, self.rejected)
         if not template.is_bundled:
             write_lines(split.path / OWN_TEMPLATE, [read_text(template.path).rstrip("\n")])
         split.save()
         write_lines(split.path / REJECTED, (scenario.model_dump_json() for scenario in self.rejected))
+
+
+def scenario_of(attempt: Attempt, provenance: Mapping[str, Any]) -> Scenario:
+    own = {"attempt": attempt.number, "steering": attempt.steering, "revisions": attempt.revisions}
+    provenance = {key: value for key, value in provenance.items() if key != "reviser" or attempt.revisions}
+    return Scenario.numbered(attempt.number, attempt.slots, **provenance, **own, blind=attempt.blind, canary=CANARY)
+
+
+def counts(accepted: Sequence[Scenario], rejected: Sequence[Scenario]) -> dict[str, int]:
+    revised = sum(bool(scenario.provenance.get("revisions")) for scenario in accepted)
+    return {"accepted": len(accepted), "revised": revised, "rejected": len(rejected)}
 
 
 def _attempt(scenario: Scenario) -> int:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from bigtom_gen.causal.conditions import Condition
 from bigtom_gen.causal.expansion import fill
 from bigtom_gen.causal.template import Slot, Stage, Template
-from bigtom_gen.files import StrPath
 from bigtom_gen.suites import Suite, load_suites
 
 
@@ -18,10 +17,9 @@ class Recipe:
     slots: dict[str, Slot]
 
     @classmethod
-    def of(cls, template: Template, suite_names: Sequence[StrPath] = ()) -> "Recipe":
-        """Keep each stage that has a required slot, or one that a suite uses."""
-        spec = template.spec
-        suites = load_suites(suite_names, template)
+    def of(cls, template: Template, suites: list[Suite] | None = None) -> "Recipe":
+        """Keep each stage that has a required slot, or one that a suite uses. The suites default to the template's."""
+        spec, suites = template.spec, load_suites((), template) if suites is None else suites
         used = set().union(*(suite.slots for suite in suites))
         needed = {slot.stage for name, slot in spec.slots.items() if not slot.optional or name in used}
         stages = {name: stage for name, stage in spec.stages.items() if name in needed}

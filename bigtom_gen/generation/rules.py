@@ -15,15 +15,19 @@ MAX_WORDS = 60
 _ENDINGS = {"sentence": (".", "!"), "question": ("?",)}
 
 
-def check_rules(recipe: Recipe, slots: Mapping[str, str]) -> list[Finding]:
+def check_slots(recipe: Recipe, slots: Mapping[str, str]) -> list[Finding]:
     findings = []
     for name, slot in recipe.written().items():
-        if slot.may_be_empty and not slots[name]:
+        if name not in slots or (slot.may_be_empty and not slots[name]):
             continue
         problems = [("malformed", detail) for detail in _form_problems(slot, slots[name])]
         problems += [(rule.fault, detail) for rule in slot.rules for detail in _broken(rule, slots[name], slots)]
         findings += [Finding(fault=fault, slot=name, detail=detail, check="rules") for fault, detail in problems]
-    if findings:
+    return findings
+
+
+def check_rules(recipe: Recipe, slots: Mapping[str, str]) -> list[Finding]:
+    if findings := check_slots(recipe, slots):
         return findings
     try:
         for suite in recipe.suites:

@@ -23,6 +23,7 @@ from bigtom_gen.models.pool import Pool, open_pool
 from bigtom_gen.models.running import for_each, progress_bar, run_sync
 from bigtom_gen.models.spec import ModelSpec
 from bigtom_gen.splits.store import OWN_TEMPLATE, Role, Split, SplitManifest, find_target
+from bigtom_gen.suites import load_suites
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +78,8 @@ def generate(  # type: ignore[misc]
     require_at_least(0, rounds=rounds, blind_items=blind_items)
     if blind_items > MAX_BLIND_ITEMS:
         raise InputError(f"blind-items must be at most {MAX_BLIND_ITEMS}, not {blind_items}.")
-    recipe = Recipe.of(load_template(template), as_list(suites))
+    loaded = load_template(template)
+    recipe = Recipe.of(loaded, load_suites(as_list(suites), loaded))
     if not recipe.suites:
         log.warning("The template names no suite and none is given, so no item is solved blind.")
     given = {"generator": model, "verifier": verifier or model, "reviser": reviser or model}

@@ -1,6 +1,6 @@
 """Seeded draws that tell each request what to write about, since a model left alone repeats itself."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -47,11 +47,15 @@ class Steering:
             if slot.steered and name not in self.dimensions:
                 raise (Place(template.path) / "slots" / name).error(f"no steering file has a dimension {name!r}.")
 
-    def draw(self, attempt: int) -> dict[str, str]:
+    def draw(self, attempt: int, chosen: Mapping[str, str] | None = None) -> dict[str, str]:
+        """A chosen value stands in place of its dimension's draw, and need not be one of its values."""
         drawn: dict[str, str] = {}
         for name, dimension in self.dimensions.items():
+            if chosen and name in chosen:
+                drawn[name] = chosen[name]
+                continue
             if dimension.by:
-                values = dimension.under[drawn[dimension.by]]
+                values = dimension.under.get(drawn[dimension.by]) or dimension.distinct_values()
                 drawn[name] = values[draw(len(values), self._seed, name, attempt)]
                 continue
             values = self.dimensions[dimension.like].values if dimension.like else dimension.values

@@ -66,7 +66,7 @@ class Verifier:
         scenario, seed = Scenario(id="draft", slots=dict(slots)), draw(2**32, slots)
         kinds: dict[tuple[str, str], dict[tuple[str, str], Item]] = {}
         for suite in self.recipe.suites:
-            for item in shuffled(suite.expand([scenario], seed), seed):
+            for item in shuffled((item for item in suite.expand([scenario], seed) if item.kind != "rating"), seed):
                 kinds.setdefault((suite.name, item.inference), {})[item.story, item.question] = item
         turns = zip_longest(*(kind.values() for kind in shuffled(kinds.values(), seed)))
         return [item for item in chain.from_iterable(turns) if item][: self.blind_items]

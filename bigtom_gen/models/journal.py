@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
 from bigtom_gen.errors import Incomplete, InputError
@@ -97,3 +98,8 @@ class Journal:
 
     def close(self) -> None:
         self._db.close()
+
+
+def locked(folder: Path) -> AbstractContextManager[object]:
+    """Keep other commands from writing to a folder."""
+    return closing(Journal(folder))

@@ -37,6 +37,8 @@ class SplitManifest(BaseModel):
     reviser: Role | None = None
     imported: dict[str, str] | None = None
     generation: dict[str, Any] | None = None
+    # How often a review has changed the scenarios.
+    revision: int | None = None
 
     @property
     def roles(self) -> dict[str, Role]:
@@ -94,12 +96,13 @@ def check_length(scenario: Scenario, place: str) -> None:
 def load_split(split: StrPath | Split) -> Split:
     """Open a split's folder, or the bundled split by the name `builtin`."""
     if not isinstance(split, Split):
-        split = _unfilled(split)
+        split = unfilled(split)
         split.scenarios = list(_Stored(split.path / "scenarios.jsonl"))
     return split
 
 
-def _unfilled(split: StrPath) -> Split:
+def unfilled(split: StrPath) -> Split:
+    """A split without its scenarios."""
     path = bundled("data") / BUILTIN if split == BUILTIN else Path(split)
     if not (path / "split.json").is_file():
         raise InputError(
@@ -126,6 +129,6 @@ def expand(
     split: StrPath | Split, suite: StrPath = "paper", *, seed: int = 0, template: StrPath | None = None
 ) -> Iterator[Item]:
     """Yield each scenario of a split under each condition of a suite. A folder is read as the items are taken."""
-    opened = split if isinstance(split, Split) else _unfilled(split)
+    opened = split if isinstance(split, Split) else unfilled(split)
     scenarios = opened.scenarios if opened is split else _Stored(opened.path / "scenarios.jsonl")
     return load_suite(suite, opened.template(template)).expand(scenarios, seed)

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from bigtom_gen.analysis import scores
 from bigtom_gen.analysis.differences import Difference, correct, difference
-from bigtom_gen.analysis.reports.tables import Cells, columns, partition
+from bigtom_gen.analysis.reports.tables import Cells, columns, outcomes_of, partition
 from bigtom_gen.analysis.scores import Answer, Outcomes
 from bigtom_gen.analysis.series import Series
 from bigtom_gen.errors import InputError, unknown
@@ -76,13 +76,13 @@ def _matched(answers: list[Answer], factor: str, levels: tuple[str, str]) -> lis
         others = sorted(pair for pair in answer.item.factors.items() if pair[0] != factor)
         return answer.item.scenario_id, answer.item.inference, answer.result.order, *others
 
-    sides = [[a for a in scores.scored(answers) if a.item.factors.get(factor) == level] for level in levels]
+    sides = [[a for a in scores.keyed(answers) if a.item.factors.get(factor) == level] for level in levels]
     both = set(map(rest, sides[0])) & set(map(rest, sides[1]))
     return [[answer for answer in side if rest(answer) in both] for side in sides]
 
 
 def _side(answers: list[Answer], layout: Layout) -> _Side:
-    return scores.outcomes(answers), [part for part, _ in partition(answers, layout)]
+    return scores.outcomes(answers), [part for part, _ in partition(answers, layout, outcomes_of)]
 
 
 def _compare(

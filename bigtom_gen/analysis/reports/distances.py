@@ -1,11 +1,11 @@
 """How far a series is from the published humans and models. Those had other items, so nothing is paired."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import hypot
 from statistics import fmean
 
-from bigtom_gen.analysis.baselines import Figure, baselines
+from bigtom_gen.analysis.baselines import Figure, baselines, human_figures
 from bigtom_gen.analysis.intervals import Estimate
 from bigtom_gen.analysis.reports.tables import Cells, Row, Table
 
@@ -33,7 +33,8 @@ class Distance:
 
 
 def measure_distances(table: Table) -> Iterator[Distance]:
-    measured = [row for row in table.rows if row.humans.keys() & row.cells.keys()]
+    published = (replace(row, humans={**human_figures(table.suite, row.inference, row.factors)}) for row in table.rows)
+    measured = [row for row in published if row.humans.keys() & row.cells.keys()]
     for reference in (HUMANS, *baselines().models) if measured else ():
         rows = [Cells(row.inference, row.factors, row.label, _gaps(row, reference)) for row in measured]
         mean = fmean(abs(gap.difference) for row in rows for gap in row.cells.values())
@@ -48,7 +49,7 @@ def _gaps(row: Row, reference: str) -> dict[str, Gap]:
     return {column: Gap(row.cells[column].accuracy - theirs[column]) for column in shared}
 
 
-def _with_interval(ours: Estimate, theirs: Figure) -> Gap:
+def _with_interval(ours: Estimate, theirs: Figure | Estimate) -> Gap:
     """Newcombe's way to combine two independent intervals."""
     gap = ours.accuracy - theirs.accuracy
     below = hypot(ours.accuracy - ours.low, theirs.high - theirs.accuracy)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from bigtom_gen.analysis.scores import Answer, groups
 from bigtom_gen.analysis.series import Series
-from bigtom_gen.records import Item
+from bigtom_gen.records import Choice, Item, renumbered
 from bigtom_gen.text import sentences
 
 
@@ -19,8 +19,8 @@ class Shown:
     sentences: tuple[str, ...]
     marked: list[int]
     options: list[str]
-    key: int
-    choice: int | None
+    key: Choice
+    choice: Choice
     status: str
     reply: str | None
     reasoning: str | None
@@ -62,8 +62,8 @@ def _shown(answer: Answer, other: Answer | None) -> Shown:
         sentences=_sentences(item.story, item.question),
         marked=_differing(item, other.item) if other else [],
         options=[item.options[index] for index in result.order],
-        key=result.order.index(item.answer),
-        choice=None if result.choice is None else result.order.index(result.choice),
+        key=renumbered(item.answer, result.order.index),
+        choice=renumbered(result.choice, result.order.index),
         status=result.status,
         reply=result.reply,
         reasoning=result.reasoning,

@@ -17,6 +17,7 @@ ASSETS = Path(__file__).with_name("assets")
 TITLES = {
     "overview": "Overview",
     "scores": "Scores",
+    "studies": "Studies with people",
     "comparisons": "Paired comparisons",
     "effects": "Effects within a model",
     "position": "Position bias",
@@ -32,7 +33,7 @@ def as_page(report: Report) -> str:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment.get_template("page.html").render(
         release=release(),
-        runs=dict.fromkeys(table.run for table in report.tables),
+        runs=dict.fromkeys([*(table.run for table in report.tables), *(study.run for study in report.studies)]),
         notes=report.warnings,
         plots=[(plot.get_label(), b64encode(encode(plot, "svg")).decode()) for plot in report.plots.values()],
         sections=[(name, title, sections[name]) for name, title in TITLES.items() if name in sections],

@@ -10,6 +10,7 @@ from bigtom_gen.analysis import scores
 from bigtom_gen.analysis.audit.runner import solve
 from bigtom_gen.analysis.audit.solvers import FOLDS
 from bigtom_gen.analysis.reports.charts import Panel, bar_chart, heat_map
+from bigtom_gen.analysis.reports.grids import HUMAN_FIGURES, humans_note
 from bigtom_gen.analysis.reports.report import Report
 from bigtom_gen.analysis.reports.tables import ALL, JOINT, Row, Table, headline
 from bigtom_gen.analysis.scores import Answer, grouped
@@ -58,6 +59,10 @@ def draw_plots(report: Report) -> dict[str, Figure]:
         if same_split and (paper[0].table.suite, robust[0].table.suite) == ("paper", "robust"):
             for figure in _suites(paper, robust, report.seed):
                 plots[unused("suites", plots)] = figure
+    for study in report.studies:
+        if panels := [Panel(row.title, {"humans": {**row.cells}}) for row in study.rows if row.cells]:
+            title = f"{study.split}, {study.suite}, {study.participants['counted']} participants"
+            plots[unused(f"study-{slug(study.suite)}", plots)] = bar_chart(title, panels, HUMAN_FIGURES)
     return plots
 
 
@@ -71,6 +76,7 @@ def _inferences(plotted: Sequence[_Plotted]) -> Iterator[Figure]:
     for row in with_humans:
         panels[row.title].bars[HUMANS] = dict(row.humans)
     note = " *Gandhi et al. (2023), on the authors' items; their false belief alone was not published."
+    note = f" {humans_note(plotted[0].table)}" if plotted[0].table.study else note
     yield bar_chart(plotted[0].where, list(panels.values()), INTERVALS + (note if with_humans else ""))
 
 

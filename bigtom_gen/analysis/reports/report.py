@@ -9,13 +9,18 @@ from typing import TYPE_CHECKING
 
 from bigtom_gen.analysis import sheets
 from bigtom_gen.analysis.baselines import Figure
+from bigtom_gen.analysis.people import Sample, baseline_of, load_sample
 from bigtom_gen.analysis.reports.distances import Distance, measure_distances
 from bigtom_gen.analysis.reports.failures import Failure, find_failures
+from bigtom_gen.analysis.reports.studies import Study, summarise
 from bigtom_gen.analysis.reports.tables import Table, factors_of, tabulate
 from bigtom_gen.analysis.reports.usage import Usage, measure_usage
+from bigtom_gen.analysis.revisions import outdated
 from bigtom_gen.analysis.scores import grouped
-from bigtom_gen.analysis.series import Runs, Series, by_split, load_series, on_common_questions
+from bigtom_gen.analysis.series import Runs, Series, by_split, on_common_questions, series_of
 from bigtom_gen.errors import InputError, unknown
+from bigtom_gen.evaluation.runs import load_run
+from bigtom_gen.evaluation.selection import matching
 from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.models.prices import Prices, check_prices
 from bigtom_gen.printable import Printable
@@ -32,15 +37,25 @@ Sections = str | Sequence[str]
 class Report(Printable):
     """Print it, write it in another form, or read its figures, which are fractions. Each is worked out on first use.
 
-    The sections are scores, overview, comparisons, effects, position, distances and usage, and on request failures.
+    The sections are scores, overview, studies, comparisons, effects, position, distances and usage, and on request
+    failures.
     """
 
     def __init__(
-        self, layouts: dict[Series, Layout], notes: list[str], baseline: str | None, prices: Prices, seed: int
+        self,
+        layouts: dict[Series, Layout],
+        samples: dict[Sample, Layout],
+        notes: list[str],
+        baseline: str | None,
+        prices: Prices,
+        seed: int,
     ) -> None:
-        self.layouts, self.notes, self.seed = layouts, notes, seed
+        self.layouts, self.samples, self.notes, self.seed = layouts, samples, notes, seed
         self._baseline, self._prices = baseline, prices
-        self.tables: list[Table] = [tabulate(series, layout) for series, layout in layouts.items()]
+        self.tables: list[Table] = [
+            tabulate(series, layout, baseline_of(series, samples)) for series, layout in layouts.items()
+        ]
+        self.studies: list[Study] = [summarise(sample, layout) for sample, layout in samples.items()]
 
     @cached_property
     def comparisons(self) -> list["Comparison"]:
@@ -74,7 +89,7 @@ class Report(Printable):
         return (failure for series in self.layouts for failure in find_failures(series))
 
     def to_json(self) -> str:
-        parts = ("tables", "comparisons", "effects", "distances", "usage")
+        parts = ("tables", "studies", "comparisons", "effects", "distances", "usage")
         figures = {name: list(map(asdict, getattr(self, name))) for name in parts}
         return json.dumps(figures | {"notes": self.notes}, indent=2, default=Figure.model_dump)
 
@@ -131,14 +146,20 @@ def report(
     prices: Prices | None = None,
     seed: int = 0,
 ) -> Report:
-    """Score one run or several.
+    """Score one run or several. A study among them is the human baseline of the others on its split and suite.
 
     `by` names the factors to break each inference down by, or `condition`. `baseline` is the model or method that the
     others are compared with. `common` cuts the runs of a split and suite down to the items that all of them answered.
     `prices` gives a model's dollars for a million input and output tokens, by its label.
     """
-    series, factors, notes = load_series(runs, as_list(conditions)), as_list(by), list[str]()
-    known = dict.fromkeys(factor for each in series for item in each.run.items for factor in factors_of(item))
+    factors, globs = as_list(by), as_list(conditions)
+    if not (loaded := list({run.path.resolve(): run for run in map(load_run, as_list(runs))}.values())):
+        raise InputError("no run is given.")
+    wanted = {item.id for item in matching([item for run in loaded for item in run.items], globs)}
+    series = series_of([run for run in loaded if run.manifest.kind == "eval"], wanted)
+    samples = [load_sample(run, wanted) for run in loaded if run.manifest.kind == "study"]
+    notes = list(outdated(loaded))
+    known = dict.fromkeys(factor for run in loaded for item in run.items for factor in factors_of(item))
     for factor in factors:
         if factor not in known:
             raise InputError(unknown("factor", factor, known))
@@ -149,7 +170,8 @@ def report(
         series = _cut(series, notes)
     changes = {"rows": factors, "overall": True} if factors else {}
     layouts = {each: each.run.manifest.table.model_copy(update=changes) for each in series}
-    return Report(layouts, [*notes, *_item_sets(series)], baseline, prices or {}, seed)
+    studied = {each: each.run.manifest.table.model_copy(update=changes) for each in samples}
+    return Report(layouts, studied, [*notes, *_item_sets(series)], baseline, prices or {}, seed)
 
 
 def _cut(series: list[Series], notes: list[str]) -> list[Series]:

@@ -1,17 +1,19 @@
 """A report's sections as sheets, which the text, Markdown, LaTeX and HTML forms share."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from bigtom_gen.analysis.baselines import baselines
 from bigtom_gen.analysis.intervals import ALPHA
 from bigtom_gen.analysis.reports.failures import Shown
+from bigtom_gen.analysis.reports.grids import grid_of, humans_note, rating_sheets
 from bigtom_gen.analysis.reports.report import Report
-from bigtom_gen.analysis.reports.tables import JOINT, Cells, Row, Table, headline
+from bigtom_gen.analysis.reports.study_sheets import study_sheets
+from bigtom_gen.analysis.reports.tables import JOINT, Row, Table, headline
 from bigtom_gen.analysis.scores import grouped
 from bigtom_gen.analysis.sheets import Sheet, percent, points
 from bigtom_gen.errors import InputError, unknown
 from bigtom_gen.models.calls import LETTERS
+from bigtom_gen.records import indices
 
 # These load SciPy, which the table after `eval` does without.
 if TYPE_CHECKING:
@@ -50,22 +52,6 @@ def _where(report: Report, record: Any) -> str:
     return f"{record.split}, {record.suite}" + (f", set {record.item_set}" if several else "")
 
 
-def _grid(rows: Sequence[Cells[Any]], columns: Sequence[str], show: Callable[[Any], str]) -> list[list[str]]:
-    def cells(figures: Mapping[str, Any]) -> list[str]:
-        return [show(figures[column]) if column in figures else "" for column in columns]
-
-    grid = [["", *columns, "n"]]
-    for inference, own in grouped(rows, lambda row: row.inference).items():
-        title = inference.replace("_", " ")
-        grid += [[title]] if any(row.label for row in own) else []
-        for row in own:
-            counts = sorted({cell.scenarios for cell in row.cells.values()} or {0})
-            count = "–".join(map(str, dict.fromkeys([counts[0], counts[-1]])))
-            grid.append([f"  {row.label}" if row.label else title, *cells(row.cells), count])
-            grid += [["    humans*", *cells(row.humans)]] if isinstance(row, Row) and row.humans else []
-    return grid if columns else []
-
-
 def _scores(report: Report) -> Iterator[Sheet]:
     for table in report.tables:
         settings = [f"{name}={value}" for name, value in table.settings.items()]
@@ -77,9 +63,10 @@ def _scores(report: Report) -> Iterator[Sheet]:
             *(f"! {flag}" for flag in table.flags),
         ]
         title = ", ".join([table.model, table.method, f"scored by {table.scoring}", *settings, *grader])
-        yield Sheet(title, notes, _grid(table.rows, table.columns, percent))
-    with_humans = any(row.humans for table in report.tables for row in table.rows)
-    yield Sheet(notes=[SCORES, *([f"* {baselines().note}"] if with_humans else [])])
+        yield Sheet(title, notes, grid_of(table.rows, table.columns, percent))
+        yield from rating_sheets(table.name, table.ratings)
+    humans = (humans_note(table) for table in report.tables if any(row.humans for row in table.rows))
+    yield from [Sheet(notes=[SCORES, *dict.fromkeys(humans)])] if report.tables else []
 
 
 def _overview(report: Report) -> Iterator[Sheet]:
@@ -100,7 +87,7 @@ def _overview(report: Report) -> Iterator[Sheet]:
             notes = [f"Joint accuracy{f', {min(labels)}' if len(labels) == 1 and any(labels) else ''}; then accuracy."]
             if any(row.humans for row in rows):
                 grid.append(["humans*", *(percent(row.humans.get(JOINT)) for row in rows)])
-                notes.append(f"* {baselines().note}")
+                notes.append(humans_note(tables[0]))
             yield Sheet(f"Overview: {_where(report, tables[0])}", notes if rows else [], grid)
 
 
@@ -113,7 +100,7 @@ def _differences(report: Report, comparisons: list["Comparison"]) -> Iterator[Sh
         title = f"{each.within + ': ' if each.within else ''}{each.first} minus {each.second}"
         tests = f"p = {each.overall.p:.2g}, corrected {each.overall.p_holm:.2g}"
         notes = [f"On {_where(report, each)}. Overall {_gap(each.overall).strip()}, {tests}"]
-        yield Sheet(title, notes, _grid(each.rows, each.columns, _gap))
+        yield Sheet(title, notes, grid_of(each.rows, each.columns, _gap))
     if comparisons:
         cells = sum(len(row.cells) for each in comparisons for row in each.rows)
         yield Sheet(notes=[DIFFERENCES.format(len(comparisons), cells)])
@@ -155,9 +142,9 @@ def _failures(report: Report) -> Iterator[Sheet]:
     def lines(heading: str, item: Shown) -> Iterator[str]:
         story = (f"[[{text}]]" if index in item.marked else text for index, text in enumerate(item.sentences))
         yield f"{heading} ({item.condition}): {' '.join(story)}"
-        yield f"Key: {LETTERS[item.key]}) {item.options[item.key]}"
-        chosen = item.status if item.choice is None else f"{LETTERS[item.choice]}) {item.options[item.choice]}"
-        yield f"Answer: {chosen}"
+        for name, choice in [("Key", item.key), ("Answer", item.choice)]:
+            picked = ", ".join(f"{LETTERS[index]}) {item.options[index]}" for index in indices(choice))
+            yield f"{name}: {item.status if choice is None else picked or 'none'}"
         yield from (f"{name}: {text}" for name, text in [("Reasoning", item.reasoning), ("Reply", item.reply)] if text)
 
     for each in report.failures():
@@ -168,6 +155,7 @@ def _failures(report: Report) -> Iterator[Sheet]:
 SECTIONS: dict[str, Callable[[Report], Iterator[Sheet]]] = {
     "scores": _scores,
     "overview": _overview,
+    "studies": lambda report: (sheet for study in report.studies for sheet in study_sheets(study)),
     "comparisons": lambda report: _differences(report, report.comparisons),
     "effects": lambda report: _differences(report, report.effects),
     "position": _position,

@@ -1,13 +1,14 @@
 """The scores of one series, in the rows and columns of its suite's layout."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any, Generic, TypeVar
 
 from bigtom_gen.analysis import scores
 from bigtom_gen.analysis.baselines import Figure, human_figures
-from bigtom_gen.analysis.intervals import Estimate, estimate
+from bigtom_gen.analysis.intervals import Estimate, Mean, estimate
+from bigtom_gen.analysis.people import Sample, human_estimate
 from bigtom_gen.analysis.scores import Answer, Outcomes, grouped
 from bigtom_gen.analysis.series import Series
 from bigtom_gen.records import Item
@@ -35,7 +36,7 @@ class Cells(Generic[T]):
 
 @dataclass(frozen=True)
 class Row(Cells[Estimate]):
-    humans: dict[str, Figure]
+    humans: dict[str, Figure | Estimate]
     statuses: dict[str, int]
 
 
@@ -72,11 +73,20 @@ class Table:
     flags: list[str]
     columns: list[str]
     rows: list[Row]
+    ratings: dict[str, Mean]
+    study: str | None
 
 
-def tabulate(series: Series, layout: Layout) -> Table:
+def tabulate(series: Series, layout: Layout, study: Sample | None = None) -> Table:
+    """The humans are those of the study if there is one, and else the published ones."""
     answers = series.answers
-    rows = [_row(series.suite, part, own) for part, own in partition(answers, layout)]
+    with_key = [answer for answer in answers if answer.item.kind != "rating"]
+    rows = [_row(series.suite, part, own) for part, own in partition(with_key, layout, outcomes_of)]
+    if study:
+        measured = {
+            (row.inference, *row.factors.items()): row.cells for row in human_rows(scores.keyed(study.answers), layout)
+        }
+        rows = [replace(row, humans={**measured.get((row.inference, *row.factors.items()), {})}) for row in rows]
     statuses, letters = scores.statuses(answers), scores.letters(answers)
     answered = [answer for answer in answers if answer.result.status == "answered"]
     return Table(
@@ -92,16 +102,31 @@ def tabulate(series: Series, layout: Layout) -> Table:
         statuses=statuses,
         graded=sum(answer.result.graded for answer in answers),
         letters=letters,
-        position=_position(answered),
+        position=_position([answer for answer in answered if answer.item.kind == "choice"]),
         roles=series.roles,
         flags=list(_flags(statuses, letters, series.roles)),
         columns=columns(rows, layout),
         rows=rows,
+        ratings=scores.mean_ratings(answers, scores.over_scenarios),
+        study=str(study.run.path) if study else None,
     )
 
 
-def partition(answers: Iterable[Answer], layout: Layout) -> Iterator[tuple[Cells[Outcomes], list[Answer]]]:
-    """Yield each row's outcomes, and its answers."""
+def human_rows(answers: Iterable[Answer], layout: Layout) -> list[Cells[Estimate]]:
+    parts = (part for part, _ in partition(answers, layout, human_estimate))
+    return [
+        Cells(p.inference, p.factors, p.label, {name: cell for name, cell in p.cells.items() if cell}) for p in parts
+    ]
+
+
+def outcomes_of(answers: list[Answer], joint: bool) -> Outcomes:
+    return scores.joint_outcomes(answers) if joint else scores.outcomes(answers)
+
+
+def partition(
+    answers: Iterable[Answer], layout: Layout, measure: Callable[[list[Answer], bool], T]
+) -> Iterator[tuple[Cells[T], list[Answer]]]:
+    """Yield each row's cells, and its answers. `measure` takes a cell's answers, and whether it is the joint one."""
 
     def column(answer: Answer) -> str:
         level = answer.item.factors.get(layout.columns or "")
@@ -109,10 +134,10 @@ def partition(answers: Iterable[Answer], layout: Layout) -> Iterator[tuple[Cells
 
     for inference, of_inference in grouped(answers, lambda answer: answer.item.inference).items():
         for pairs, of_row in grouped(of_inference, lambda answer: row_levels(answer.item, layout)).items():
-            cells = {name: scores.outcomes(of_cell) for name, of_cell in grouped(of_row, column).items()}
+            cells = {name: measure(of_cell, False) for name, of_cell in grouped(of_row, column).items()}
             if layout.overall:
-                cells[ALL] = scores.outcomes(of_row)
-            cells[JOINT] = scores.joint_outcomes(of_row)
+                cells[ALL] = measure(of_row, False)
+            cells[JOINT] = measure(of_row, True)
             label = ", ".join(filter(None, (layout.words(*pair) for pair in pairs)))
             yield Cells(inference, dict(pairs), label, cells), of_row
 
@@ -140,7 +165,7 @@ def headline(rows: Sequence[Row], layout: Layout) -> list[Row]:
 def _row(suite: str, part: Cells[Outcomes], answers: list[Answer]) -> Row:
     cells = {name: cell for name, outcomes in part.cells.items() if (cell := estimate(outcomes.values()))}
     humans = human_figures(suite, part.inference, part.factors)
-    return Row(part.inference, part.factors, part.label, cells, humans, scores.statuses(answers))
+    return Row(part.inference, part.factors, part.label, cells, {**humans}, scores.statuses(answers))
 
 
 def _position(answered: list[Answer]) -> Position:

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bigtom_gen.analysis.reports.report import Report
-from bigtom_gen.analysis.reports.tables import Cells, Table
+from bigtom_gen.analysis.reports.studies import Study
+from bigtom_gen.analysis.reports.tables import JOINT, Cells, Table
 from bigtom_gen.text import is_formula
 
 Record = dict[str, Any]
@@ -39,6 +40,8 @@ def _records(report: Report) -> Iterator[Record]:
             versus = f"{each.first} minus {each.second}" if each.within else each.second
             base = about[each.item_set, each.within or each.first] | {"section": section, "versus": versus}
             yield from (*_figures(base, {"accuracy": each.overall}), *_rows(base, each.rows))
+    for study in report.studies:
+        yield from _of_study(study)
     for far in report.distances:
         base = about[far.item_set, far.series] | {"section": "distances", "versus": far.reference}
         yield from (*_figures(base, {"mean_absolute": far.mean_absolute}), *_rows(base, far.rows))
@@ -53,8 +56,22 @@ def _of_table(table: Table) -> Iterator[Record]:
     base = _about(table) | {"section": "scores"}
     yield from _figures(base, {"accuracy": table.accuracy, "accuracy_answered": table.accuracy_answered})
     yield from _rows(base, table.rows)
+    yield from _figures(base | {"section": "ratings"}, table.ratings)
     yield from _figures(base | {"section": "statuses"}, table.statuses)
     yield from _figures(base | {"section": "position"}, vars(table.position))
+
+
+def _of_study(study: Study) -> Iterator[Record]:
+    base = {"series": "humans", "model": "humans", "run": study.run, "split": study.split, "suite": study.suite}
+    yield from _figures(base | {"section": "participants"}, study.participants)
+    yield from _figures(base | {"section": "studies"}, {"accuracy": study.accuracy})
+    for record in _rows(base | {"section": "studies"}, study.rows):
+        yield record | ({"measure": "joint_estimated"} if record["measure"] == JOINT else {})
+    yield from _figures(base | {"section": "ratings"}, study.ratings)
+    for split, means in study.quality.items():
+        yield from _figures(base | {"section": "quality", "split": split}, means)
+    for name, agreement in study.agreement.items():
+        yield from _figures(base | {"section": "agreement"}, {f"{name}_{k}": v for k, v in vars(agreement).items()})
 
 
 def _rows(base: Record, rows: Sequence[Cells[Any]]) -> Iterator[Record]:

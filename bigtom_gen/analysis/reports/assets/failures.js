@@ -11,12 +11,13 @@ function element(tag, className, ...children) {
 
 function side(heading, [condition, status, reasoning, reply, sentences, marked, options, key, choice]) {
   const story = sentences.flatMap((text, i) => [marked.includes(i) ? element("mark", "", texts[text]) : texts[text], " "]);
+  const [keys, chosen] = [[key].flat(), [choice].flat()];
   const list = element("ol", "", ...options.map((text, i) => element(
-    "li", i === key ? "key" : i === choice ? "wrong" : "",
-    texts[text], i === key ? " (key)" : "", i === choice ? " (chosen)" : "",
+    "li", keys.includes(i) ? "key" : chosen.includes(i) ? "wrong" : "",
+    texts[text], keys.includes(i) ? " (key)" : "", chosen.includes(i) ? " (chosen)" : "",
   )));
   list.type = "A";
-  const verdict = choice === null ? texts[status] : choice === key ? "right" : "wrong";
+  const verdict = choice === null ? texts[status] : String(choice) === String(key) ? "right" : "wrong";
   const said = [["Reasoning", reasoning], ["Reply", reply]].filter(([, text]) => texts[text]);
   return element(
     "div", "", element("h4", "", `${heading}: ${texts[condition]} (${verdict})`), element("p", "", ...story), list,

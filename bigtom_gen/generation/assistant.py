@@ -1,0 +1,91 @@
+"""What a model does for a reviewer: rewriting one slot, and writing one more scenario."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from bigtom_gen.errors import Incomplete, InputError, unknown
+from bigtom_gen.generation.attempts import Workshop
+from bigtom_gen.generation.duplicates import Neighbours
+from bigtom_gen.generation.editing import Editor, Entry
+from bigtom_gen.generation.forms import Rewriting
+from bigtom_gen.generation.ledger import scenario_of
+from bigtom_gen.generation.steering import Steering
+from bigtom_gen.generation.verification import MAX_BLIND_ITEMS, Verifier
+from bigtom_gen.models.calls import CallFailed, Settings
+from bigtom_gen.models.dispatch import Dispatch
+from bigtom_gen.models.model import Model
+from bigtom_gen.models.pool import open_pool
+from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.models.structured import ask_for
+from bigtom_gen.prompts import render
+
+
+@dataclass(frozen=True)
+class Assistant:
+    """Each task holds the split's lock while it runs, and goes through its journal, so asking again resumes it."""
+
+    editor: Editor
+    writer: ModelSpec
+    verifier: ModelSpec
+    settings: Settings
+    dispatch: Dispatch
+
+    @property
+    def steering(self) -> Steering:
+        made = self.editor.split.manifest.generation or {}
+        return Steering(self.editor.recipe.template, made.get("seed", 0), made.get("topics", ()))
+
+    async def rewrite(self, entry: Entry, slot: str, note: str) -> Entry:
+        """Store the entry with the slot rewritten, unless its scenario has changed meanwhile."""
+        recipe, slots = self.editor.recipe, entry.scenario.slots
+        if slot not in recipe.template.spec.slots:
+            raise InputError(unknown("slot", slot, recipe.template.spec.slots))
+        if not note:
+            raise InputError("Write a note that says what the model should change.")
+        prompt = render("rewrite", recipe=recipe, slots=slots, faults=recipe.faults, slot=slot, note=note)
+        async with self._models(self.writer) as (writer,):
+            self.editor.entry(entry.scenario.id, entry.version)
+            text = (await ask_for(Rewriting, writer, prompt)).text
+            if (edited := entry.edited({slot: text}, model=self.writer.label, note=note)) is entry:
+                raise InputError(f"{self.writer.label} left {slot} as it was. Try another note.")
+            try:
+                self.editor.store(edited)
+            except InputError as error:
+                raise InputError(f"{self.writer.label} wrote {text!r}, which was not saved: {error}") from None
+        return edited
+
+    async def write(self, chosen: Mapping[str, str]) -> Entry:
+        """Write, verify and revise a scenario as `generate` does, and store it as accepted or rejected."""
+        recipe, made = self.editor.recipe, self.editor.split.manifest.generation or {}
+        async with self._models(self.writer, self.verifier) as (writer, reader):
+            entries = self.editor.entries().values()
+            workshop = Workshop(
+                recipe=recipe,
+                steering=self.steering,
+                neighbours=Neighbours(recipe, (entry.scenario for entry in entries if entry.accepted)),
+                generator=writer,
+                verifier=Verifier(recipe, reader, made.get("blind_items", MAX_BLIND_ITEMS)),
+                reviser=writer,
+                staged=made.get("staged", False),
+                rounds=made.get("rounds", 2),
+            )
+            number = 1 + max([len(entries), *(entry.scenario.provenance.get("attempt", 0) for entry in entries)])
+            attempt = await workshop.attempt(number, chosen)
+            roles = {"generator": self.writer.label, "verifier": self.verifier.label, "reviser": self.writer.label}
+            used = {role: model.settings().given() for role, model in workshop.models.items()}
+            entry = Entry(scenario_of(attempt, roles | {"settings": used}), attempt.findings)
+            self.editor.store(entry := entry.noting("add", changes=entry.accepted, chosen=dict(chosen)))
+        return entry
+
+    @asynccontextmanager
+    async def _models(self, *specs: ModelSpec) -> AsyncIterator[list[Model]]:
+        async with open_pool(self.editor.split.path, self.dispatch) as pool:
+            models = [pool.add(spec, self.settings) for spec in specs]
+            await pool.start()
+            try:
+                yield models
+            except CallFailed as failure:
+                pool.finish([failure])
+                raise Incomplete(str(failure)) from None
+            pool.finish([])

@@ -1,0 +1,83 @@
+"""Who took part in a study and how far they came, as its folder has it. Nothing here knows a platform's id."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from bigtom_gen.errors import InputError, unknown
+from bigtom_gen.evaluation.runs import Result, Run
+from bigtom_gen.files import read_records, read_text
+from bigtom_gen.studies.design import Design
+
+EVENTS, RESULTS, EXCLUDED = "events.jsonl", "results.jsonl", "excluded.txt"
+Standing = Literal["counted", "unfinished", "failed_check", "excluded_by_researcher"]
+
+
+class Event(BaseModel):
+    """`joined` has a hash of the consent text, `shown` an item or a check with its order, and `checked` the outcome."""
+
+    participant: str
+    event: Literal["joined", "shown", "checked"]
+    time: float
+    consent: str | None = None
+    item_id: str | None = None
+    check: int | None = None
+    order: tuple[int, ...] | None = None
+    passed: bool | None = None
+
+
+@dataclass
+class Participant:
+    pseudonym: str
+    last_seen: float
+    shown: list[Event] = field(default_factory=list)
+    checks: list[bool] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
+
+    @property
+    def done(self) -> int:
+        return len(self.checks) + len(self.results)
+
+    def note(self, event: Event) -> None:
+        self.last_seen = event.time
+        self.shown += [event] if event.event == "shown" else []
+        self.checks += [bool(event.passed)] if event.event == "checked" else []
+
+    def standing(self, steps: int, excluded: set[str]) -> Standing:
+        if self.pseudonym in excluded:
+            return "excluded_by_researcher"
+        return "failed_check" if not all(self.checks) else "unfinished" if self.done < steps else "counted"
+
+
+def design_of(run: Run) -> tuple[Design, int]:
+    """A study's design, and the pages that a participant has to answer."""
+    try:
+        return Design.model_validate((run.manifest.study or {})["design"]), int((run.manifest.study or {})["steps"])
+    except (KeyError, TypeError, ValueError):
+        raise InputError(f"{run.path / 'run.json'}: the study's design is damaged. Restore the file.") from None
+
+
+def read_participants(run: Run) -> dict[str, Participant]:
+    people: dict[str, Participant] = {}
+    for event in read_records(run.path / EVENTS, Event):
+        people.setdefault(event.participant, Participant(event.participant, event.time)).note(event)
+    for result in run.results:
+        if result.participant not in people:
+            raise InputError(f"{run.path / EVENTS} lacks the participant {result.participant}. Restore that file.")
+        people[result.participant].results.append(result)
+    return people
+
+
+def read_excluded(folder: Path, people: dict[str, Participant]) -> set[str]:
+    """The pseudonyms that the researcher has listed, each at the start of a line. The rest of it is theirs."""
+    lines = read_text(folder / EXCLUDED).splitlines() if (folder / EXCLUDED).exists() else []
+    excluded = set()
+    for number, line in enumerate(lines, 1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            first, *rest = line.lower().translate(str.maketrans(',;:"', "    ")).split() or [line]
+            if first not in people:
+                raise InputError(f"{folder / EXCLUDED}, line {number}: {unknown('pseudonym', first, people)}")
+            excluded |= {first, *people.keys() & rest}
+    return excluded

@@ -1,0 +1,146 @@
+"""A study while people take part. Each step is on the disk before the page that follows it is sent."""
+
+import secrets
+import time
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from bigtom_gen.errors import InputError
+from bigtom_gen.evaluation.runs import Result, Run
+from bigtom_gen.files import append_line
+from bigtom_gen.records import Choice
+from bigtom_gen.seeds import digest, shuffled
+from bigtom_gen.studies.assignment import Dealer, check_steps
+from bigtom_gen.studies.design import Texts, materials
+from bigtom_gen.studies.identities import SUBMISSION, Identities
+from bigtom_gen.studies.participants import (
+    EVENTS,
+    RESULTS,
+    Event,
+    Participant,
+    design_of,
+    read_excluded,
+    read_participants,
+)
+from bigtom_gen.text import unused
+
+# After so long, someone who has not finished is taken to have left, and their items are dealt again.
+LAPSE_S = 30 * 60
+HUMANS = "humans"
+
+
+@dataclass(frozen=True)
+class Page:
+    """All that a participant is sent. `options` are as shown, and `keyed` is empty unless there are `statements`."""
+
+    step: int
+    story: str
+    question: str
+    options: list[str]
+    several: bool = False
+    statements: Mapping[str, str] | None = None
+    keyed: Sequence[int] = ()
+
+
+class Study:
+    def __init__(self, run: Run, texts: Texts) -> None:
+        self.run, self.texts, self.identities = run, texts, Identities(run.path)
+        self.design, self.steps = design_of(run)
+        self.people = read_participants(run)
+        self._excluded = read_excluded(run.path, self.people)
+        self._items = {item.id: item for item in run.items}
+        self._dealer = Dealer(run.items, self.design.per_item, run.manifest.seed)
+        self._answers = Counter(result.item_id for result in run.results)
+
+    def join(self, platform: Mapping[str, str]) -> str:
+        """Note a person's consent, and give the secret by which their browser is known.
+
+        A platform's id is known to others, so it takes the submission's id too to go on in another browser.
+        """
+        if (known := self.identities.by_person(platform)) and known.participant in self.people:
+            proven = SUBMISSION in platform and platform == known.platform
+            if self.people[known.participant].done and not proven:
+                raise InputError("You have begun this study in another browser. Please go on there.")
+            return self.identities.issue(known.participant, platform)
+        pseudonym = known.participant if known else unused(f"p{secrets.token_hex(4)}", self.people)
+        secret = self.identities.issue(pseudonym, platform)
+        self._note(pseudonym, "joined", consent=digest(self.texts.consent)[:12])
+        return secret
+
+    def page(self, person: Participant) -> Page | None:
+        """The page that a person is on, which stays until it is answered, or None at the end."""
+        if person.done >= self.steps:
+            return None
+        if len(person.shown) == person.done:
+            self._deal(person)
+        shown = person.shown[-1]
+        order, step = shown.order or (), len(person.shown)
+        if shown.check is not None:
+            check = materials().checks[shown.check]
+            return Page(step, check.story, check.question, [check.options[index] for index in order])
+        item, rates = self._items[str(shown.item_id)], self.design.mode == "rate"
+        return Page(
+            *(step, item.story, item.question, [item.options[index] for index in order]),
+            several=item.kind == "multi",
+            statements=materials().statements if rates else None,
+            keyed=list(map(order.index, item.keyed)) if rates else (),
+        )
+
+    def answer(self, person: Participant, places: Sequence[int], quality: Mapping[str, int]) -> None:
+        """Store the answer to the page that a person is on: places among its options as shown, or its ratings."""
+        shown = person.shown[-1]
+        picked = sorted({(shown.order or ())[place] for place in places})
+        if shown.check is not None:
+            return self._note(person.pseudonym, "checked", passed=picked == [0])
+        item = self._items[str(shown.item_id)]
+        choice: Choice = (
+            None if quality or item.kind == "rating" else picked[0] if item.kind == "choice" else (*picked,)
+        )
+        result = Result(
+            item_id=item.id,
+            model=HUMANS,
+            method=self.design.mode,
+            status="answered",
+            choice=choice,
+            correct=None if quality else item.mark(choice),
+            rating=picked[0] + 1 if item.kind == "rating" and picked else None,
+            order=shown.order or (),
+            sample=self._answers[item.id],
+            scoring="text",
+            participant=person.pseudonym,
+            seconds=round(time.time() - shown.time, 1),
+            quality=dict(quality) or None,
+        )
+        append_line(self.run.path / RESULTS, result.model_dump_json())
+        self._answers[item.id] += 1
+        person.results.append(result)
+
+    def _deal(self, person: Participant) -> None:
+        salt, step = (self.run.manifest.seed, person.pseudonym), len(person.shown)
+        if step in check_steps(self.design.checks, self.steps, *salt):
+            check = shuffled(range(len(materials().checks)), *salt)[len(person.checks)]
+            order = shuffled(range(len(materials().checks[check].options)), *salt, step)
+            return self._note(person.pseudonym, "shown", check=check, order=order)
+        # The researcher may be in the middle of typing this file.
+        with suppress(InputError):
+            self._excluded = read_excluded(self.run.path, self.people)
+        own, taken = (
+            [self._items[event.item_id] for each in people for event in each.shown if event.item_id]
+            for people in ([person], filter(self._may_count, self.people.values()))
+        )
+        item = self._dealer.deal(own, taken, person.pseudonym, step)
+        order = list(range(len(item.options)))
+        order = order if item.kind == "rating" else shuffled(order, *salt, step)
+        self._note(person.pseudonym, "shown", item_id=item.id, order=order)
+
+    def _may_count(self, person: Participant) -> bool:
+        standing = person.standing(self.steps, self._excluded)
+        return standing == "counted" or (standing == "unfinished" and time.time() - person.last_seen < LAPSE_S)
+
+    def _note(self, pseudonym: str, kind: Any, **more: Any) -> None:
+        event = Event(participant=pseudonym, event=kind, time=round(time.time(), 1), **more)
+        append_line(self.run.path / EVENTS, event.model_dump_json(exclude_none=True))
+        self.people.setdefault(pseudonym, Participant(pseudonym, event.time)).note(event)

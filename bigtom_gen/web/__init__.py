@@ -1,0 +1,1 @@
+"""The pages on which people review scenarios and take part in studies."""

@@ -1,0 +1,113 @@
+"""The pages of `bigtom study`. They have one address, and a cookie says who asks, so none can name another's page."""
+
+import logging
+from contextlib import suppress
+
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import RedirectResponse
+from starlette.datastructures import FormData
+
+from bigtom_gen.errors import InputError
+from bigtom_gen.studies.design import materials
+from bigtom_gen.studies.identities import PERSON, PLATFORM_IDS
+from bigtom_gen.studies.participants import Participant
+from bigtom_gen.studies.running import Page, Study
+from bigtom_gen.text import slug
+from bigtom_gen.web.serving import new_site, notice, page, read_form
+
+log = logging.getLogger(__name__)
+
+MAX_FORM_BYTES, MAX_ID = 10_000, 200
+COOKIE_S = 60 * 24 * 3600
+
+
+class StudySite:
+    """No handler waits between reading the study and writing to it, so requests cannot interleave there."""
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self._cookie = f"bigtom-study-{slug(str((study.run.manifest.study or {}).get('name')))}"
+
+    def build(self) -> FastAPI:
+        site = new_site(_from_elsewhere, MAX_FORM_BYTES)
+        site.get("/")(self.show)
+        site.post("/")(self.take)
+        site.exception_handler(OSError)(_not_stored)
+        return site
+
+    async def show(self, request: Request) -> Response:
+        study = self._study
+        if not (person := self._person(request)):
+            return page("consent", consent=study.texts.consent)
+        if not person.shown:
+            return page("instructions", instructions=study.texts.instructions, total=study.steps)
+        if shown := study.page(person):
+            return self._step(shown)
+        return page("done", code=study.texts.code, redirect=study.texts.redirect, pseudonym=person.pseudonym)
+
+    async def take(self, request: Request) -> Response:
+        form, person = await read_form(request), self._person(request)
+        onward = RedirectResponse(f"./?{request.url.query}".removesuffix("?"), 303)
+        if not person:
+            return self._join(request, form, onward)
+        # A page that is sent again, from another tab or by a second click, is passed over.
+        if (shown := self._study.page(person) if "step" in form else None) and form["step"] == str(shown.step):
+            with suppress(ValueError):
+                self._study.answer(person, *_read(shown, form))
+                return onward
+            return self._step(shown, "Please give an answer to each question.")
+        return onward
+
+    def _join(self, request: Request, form: FormData, onward: Response) -> Response:
+        if form.get("consent") == "no":
+            return notice(200, "Thank you", "You are not taking part, and nothing was stored. You can close this page.")
+        if form.get("consent") != "yes":
+            return notice(403, "Cookies are needed", "Allow cookies for this site, then open your link again.")
+        try:
+            secret = self._study.join(_platform(request))
+        except InputError as error:
+            return notice(409, "Begun already", str(error))
+        secure = request.url.scheme == "https"
+        onward.set_cookie(self._cookie, secret, COOKIE_S, secure=secure, httponly=True, samesite="lax")
+        return onward
+
+    def _person(self, request: Request) -> Participant | None:
+        """On a shared computer, another person's link does not lead into the last one's pages."""
+        known, linked = self._study.identities.by_secret(request.cookies.get(self._cookie, "")), _platform(request)
+        if not known or (PERSON in linked and linked[PERSON] != known.platform.get(PERSON)):
+            return None
+        return self._study.people.get(known.participant)
+
+    def _step(self, shown: Page, problem: str = "") -> Response:
+        values = {"total": self._study.steps, "scale": materials().scale, "problem": problem}
+        return page("step", 422 if problem else 200, **vars(shown), **values)
+
+
+def _platform(request: Request) -> dict[str, str]:
+    """A placeholder that the platform has not filled, such as {{%PROLIFIC_PID%}}, names nobody."""
+    given = {name.upper(): value.strip()[:MAX_ID] for name, value in request.query_params.items()}
+    return {name: given[name] for name in PLATFORM_IDS if given.get(name) and not given[name].startswith("{{")}
+
+
+def _read(shown: Page, form: FormData) -> tuple[list[int], dict[str, int]]:
+    """Raises ValueError for an answer that the page does not offer."""
+
+    def place(value: object, count: int) -> int:
+        return list(map(str, range(count))).index(str(value))
+
+    if shown.statements:
+        return [], {name: 1 + place(form.get(name), len(materials().scale)) for name in shown.statements}
+    if len(places := [place(value, len(shown.options)) for value in form.getlist("choice")]) != 1 and not shown.several:
+        raise ValueError
+    return places, {}
+
+
+def _from_elsewhere(request: Request) -> Response | None:
+    if request.method != "GET" and request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin"):
+        return notice(403, "Other origin", "The study takes answers from its own pages only.")
+    return None
+
+
+def _not_stored(request: Request, error: Exception) -> Response:
+    log.error("A participant's step could not be stored: %s.", error)
+    return notice(503, "Not saved", "That could not be saved. Please reload this page in a minute.")

@@ -1,0 +1,305 @@
+import json
+import re
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+
+import httpx2
+import pytest
+from fastapi.testclient import TestClient
+from loopback import Raw
+from samples import read_jsonl, realist, slots, write_split
+from sites import Visitor, careful, chromium, client, fields, serving
+
+import bigtom_gen
+from bigtom_gen.studies.design import Design, Texts
+from bigtom_gen.studies.opening import open_study
+from bigtom_gen.web.study_site import StudySite
+
+PAIR = ["1_forward_belief_*_belief"]
+
+
+def link(number):
+    return f"?PROLIFIC_PID=pid{number:021d}&STUDY_ID=study7&SESSION_ID=submission{number}"
+
+
+@pytest.fixture
+def study():
+    """Start a study of eight scenarios in this process, or start it again. It gives a maker of visitors."""
+    write_split("split", 8)
+    with ExitStack() as running:
+
+        def start(*splits, mode="answer", conditions=PAIR, items=4, per_item=3, checks=1):
+            running.close()
+            design = Design.of(mode, conditions, None, items, per_item, checks)
+            opened = open_study(splits or ["split"], Path("run"), "paper", design, 0, Texts(code="C0DE"))
+            site = StudySite(running.enter_context(opened)).build()
+            return lambda query="": Visitor(TestClient(site), query)
+
+        yield start
+
+
+def items():
+    return {item["id"]: item for item in read_jsonl("run/items.jsonl")}
+
+
+def reported(*more):
+    return json.loads(bigtom_gen.report(["run", *more]).to_json())
+
+
+def naive(story, question, options):
+    """Attentive, but takes everyone to know of the change."""
+    return careful("watches the helper", question, options)
+
+
+def test_nobody_sees_a_scenario_twice_and_the_code_comes_at_the_end(study):
+    visitor = study(conditions=[], items=20)()
+    last = visitor.take_part()
+    assert sorted(items()[row["item_id"]]["scenario_id"] for row in read_jsonl("run/results.jsonl")) == [
+        f"s{number}" for number in range(8)
+    ]
+    assert "C0DE" in last.text and not any("C0DE" in page for page in visitor.seen)
+
+
+def test_a_choice_is_stored_by_the_items_own_options_whatever_order_was_shown(study):
+    visitor = study(items=8)
+    visitors = [visitor() for _ in range(3)]
+    assert all("C0DE" in each.take_part().text for each in visitors)
+    rows, known = read_jsonl("run/results.jsonl"), items()
+    given = [(known[row["item_id"]]["story"], known[row["item_id"]]["options"][row["choice"]]) for row in rows]
+    assert given == [pair for each in visitors for pair in each.saved]
+    assert all(row["correct"] for row in rows) and {tuple(row["order"]) for row in rows} == {(0, 1), (1, 0)}
+
+
+def test_conditions_fill_evenly_though_people_drop_out_or_fail_checks(study, monkeypatch):
+    visitor, now = study(conditions=["1_forward_*"], items=3, checks=1), time.time()
+    for number in range(24):
+        now += 3600
+        monkeypatch.setattr("time.time", lambda now=now: now)
+        inattentive = {"choose": lambda *shown: (careful(*shown) + 1) % 2} if number % 8 == 1 else {}
+        visitor().take_part(pages=number % 3 + 1 if number % 4 == 0 else 4, **inattentive)
+    (sample,) = bigtom_gen.report("run").samples
+    counts = Counter(answer.item.condition for answer in sample.answers)
+    assert sample.participants == {"counted": 15, "unfinished": 6, "failed_check": 3, "excluded_by_researcher": 0}
+    assert sorted(counts.values()) == [5, 5, 5, 6, 6, 6, 6, 6]
+
+
+def test_a_reload_a_second_click_and_a_restart_all_go_on_from_the_same_page(study):
+    visitor = study(checks=0)()
+    first = visitor.begin()
+    second = visitor.answer(first)
+    assert visitor.answer(first, naive).text == visitor.reload().text == second.text
+    with Path("run/results.jsonl").open("a") as file:
+        file.write('{"item_id": "cut off by a loss of pow')
+    again = study(checks=0)()
+    again.browser.cookies = visitor.browser.cookies
+    assert again.reload().text == second.text
+    again.answer(second)
+    assert len(read_jsonl("run/results.jsonl")) == 2
+
+
+@pytest.mark.parametrize("given", [{}, {"choice": "2"}, {"choice": "-1"}, {"choice": ["0", "1"]}, {"choice": "x"}])
+def test_an_answer_that_the_page_does_not_offer_is_asked_for_again(study, given):
+    visitor = study(checks=0)()
+    page = visitor.browser.post("/", data=fields(visitor.begin()) | given)
+    assert (page.status_code, "Page 1 of 4" in page.text, read_jsonl("run/results.jsonl")) == (422, True, [])
+
+
+def test_without_consent_nothing_is_shown_or_stored(study):
+    visitor = study()(link(1))
+    assert "nothing was stored" in visitor.browser.post(visitor.link, data={"consent": "no"}).text
+    assert visitor.browser.post(visitor.link, data={"step": "0"}).status_code == 403
+    assert read_jsonl("run/events.jsonl") == [] and not Path("run/private.jsonl").exists()
+
+
+def test_participants_reach_no_key_no_condition_and_nobody_elses_pages(study):
+    visitor = study()
+    first = visitor(link(1))
+    first.take_part(pages=2)
+    for page in first.seen:
+        assert not re.search(r"forward_|true_belief|false_belief|\bs\d/|key|marked|correct", page)
+    paths = (
+        "/items.jsonl",
+        "/private.jsonl",
+        "/docs",
+        "/openapi.json",
+        "/assets/../pages/step.html",
+        "/assets/%2e%2e/access.py",
+    )
+    assert {first.browser.get(path).status_code for path in paths} == {404}
+    guesser = visitor(link(1).split("&")[0])
+    assert guesser.browser.post(guesser.link, data={"consent": "yes"}).status_code == 409
+    assert "Before you begin" in first.browser.get(f"/{link(2)}").text
+    assert "Page 3 of 5" in visitor(link(1)).begin().text
+
+
+def test_platform_ids_stand_in_the_private_file_alone(bigtom, study):
+    visitor = study()
+    for number in range(3):
+        visitor(link(number)).take_part()
+    assert bigtom("report run --html r.html --csv r.csv --markdown r.md --latex r.tex --json").status == 0
+    holders = {
+        p.name for p in Path().rglob("*") if p.is_file() and re.search(b"pid0|study7|submission", p.read_bytes())
+    }
+    assert holders == {"private.jsonl"} and Path("run/private.jsonl").stat().st_mode & 0o777 == 0o600
+    Path("run/private.jsonl").unlink()
+    assert reported()["studies"][0]["participants"]["counted"] == 3
+
+
+def test_a_study_is_the_human_baseline_of_models_on_its_split(bigtom, study, server):
+    visitor = study(items=8, per_item=2)
+    for choose in (careful, careful, naive, naive):
+        visitor().take_part(choose=choose)
+    server.script = lambda call: realist(call.prompt)
+    bigtom_gen.evaluate("split", server.model(), "model", conditions=PAIR)
+    # By hand, from the stored rows: each scenario's two rates, and their product.
+    rates = {}
+    for row in read_jsonl("run/results.jsonl"):
+        rates.setdefault(items()[row["item_id"]]["scenario_id"], {}).setdefault(row["item_id"], []).append(
+            row["correct"]
+        )
+    joint = [(sum(a) / len(a)) * (sum(b) / len(b)) for a, b in (own.values() for own in rates.values())]
+    figures = reported("model")
+    humans = figures["tables"][0]["rows"][0]["humans"]
+    assert [humans[name]["accuracy"] for name in ("true belief", "false belief")] == pytest.approx([1, 0.5], abs=0.13)
+    assert humans["joint"]["accuracy"] == pytest.approx(sum(joint) / 8)
+    assert figures["studies"][0]["rows"][0]["cells"] == humans
+    assert {each["instead"] for each in figures["studies"][0]["disputes"]} == {"Mira believes the jar holds salt."}
+    text = " ".join(bigtom("report run model").out.split())
+    assert "joint (estimate)" in text and "* Humans are from the study run" in text
+    assert "4 of 4 participants count" in text and "Agreement between raters" in text
+
+
+@pytest.mark.parametrize("line", ["{}", "\ufeff# my own trial\r\n\r\n {} , withdrew \r\n"])
+def test_the_researcher_can_exclude_a_participant(study, line):
+    visitor = study()
+    pseudonym = re.search(r"quote (\w+)", visitor().take_part().text)[1]
+    visitor().take_part()
+    Path("run/excluded.txt").write_text(line.format(pseudonym.upper()))
+    (found,) = reported()["studies"]
+    assert (found["participants"]["excluded_by_researcher"], found["answers"]) == (1, 4)
+    Path("run/excluded.txt").write_text("pid0001")
+    with pytest.raises(bigtom_gen.InputError, match="line 1: unknown pseudonym"):
+        reported()
+
+
+def test_rating_mixes_splits_blind_and_reports_each(study):
+    write_split("rival", 8, lambda number: slots(number + 20, "Omar"))
+    visitor = study("split", "rival", mode="rate", items=8)
+    visitors = [visitor() for _ in range(4)]
+    for each in visitors:
+        each.take_part(rate=lambda story: (5, 4, 5) if "Mira" in story else (3, 4, 1))
+        assert not re.search("split|rival", "".join(each.seen))
+    (found,) = reported()["studies"]
+    means = {split: [round(each["mean"], 2) for each in own.values()] for split, own in found["quality"].items()}
+    assert means == {"split": [5, 4, 5, 4.67], "rival": [3, 4, 1, 2.67]}
+    assert (found["agreement"]["key"]["alpha"], found["agreement"]["question"]["alpha"]) == (1, None)
+    assert {each["split"] for each in found["disputes"]} == {"rival"} and found["accuracy"] is None
+    page = next(page for page in visitors[0].seen if "Mira is out in the yard" in page)
+    assert re.search(r'class="key">(.*?) <span', page)[1] == "Mira believes the jar holds sugar."
+
+
+def test_a_study_keeps_its_design_and_its_items_once_somebody_has_joined(study):
+    study(items=3)
+    study()().take_part()
+    before = items()
+    with pytest.raises(bigtom_gen.InputError, match="with items 4, not 5"):
+        study(items=5)
+    write_split("split", 8, lambda number: slots(number, "Omar"))
+    study()
+    assert items() == before
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("study split builtin -o run", "one split"),
+        ("study split -o run --mode rating", "Did you mean 'rate'"),
+        ("study split -o run --redirect javascript:alert(1)", "https://"),
+        ("study split -o run --consent none.txt", "none.txt"),
+        ("study split -o split", "not a run"),
+        ("study split -o model", "a run of `bigtom eval`"),
+    ],
+)
+def test_bad_usage_is_named(bigtom, split, server, line, cause):
+    bigtom_gen.evaluate("split", server.model(), "model", limit=1)
+    outcome = bigtom(f"{line} --port 0")
+    assert (outcome.status, cause in outcome.err) == (2, True)
+
+
+def test_models_are_not_added_to_a_study_and_an_empty_study_can_be_reported(bigtom, study, server):
+    study()
+    assert "a run of `bigtom study`" in bigtom(f"eval split --model {server.model()} -o run").err
+    assert "0 of 0 participants" in bigtom("report run --html r.html --markdown -").out
+
+
+@pytest.mark.slow
+def test_fifty_at_once_lose_no_answer_when_the_server_is_killed():
+    write_split("split", 30)
+
+    def take_part(visitor):
+        while True:
+            try:
+                page = visitor.reload()
+                page = page if "<h1 class" in page.text or "completion code" in page.text else visitor.begin()
+                while "completion code" not in page.text:
+                    page = visitor.answer(page)
+                return
+            except httpx2.TransportError:
+                time.sleep(0.2)
+
+    with ThreadPoolExecutor(50) as threads:
+        with serving("study split -o run --items 12") as process:
+            visitors = [Visitor(client(process.url), link(number)) for number in range(50)]
+            finished = threads.map(take_part, visitors, timeout=120)
+            while sum(len(each.saved) for each in visitors) < 200:
+                time.sleep(0.01)
+        assert process.returncode == -9 and 200 <= len(at_kill := read_jsonl("run/results.jsonl")) < 600
+        with serving(f"study split -o run --items 12 --port {process.url.split(':')[-1].strip('/')}"):
+            list(finished)
+    rows, known = read_jsonl("run/results.jsonl"), items()
+    pseudonyms = {row["platform"]["SESSION_ID"]: row["participant"] for row in read_jsonl("run/private.jsonl")}
+    for number, visitor in enumerate(visitors):
+        own = [
+            (known[r["item_id"]], r["choice"]) for r in rows if r["participant"] == pseudonyms[f"submission{number}"]
+        ]
+        assert len(own) == len({item["scenario_id"] for item, _ in own}) == 12
+        assert set(visitor.saved) <= {(item["story"], item["options"][choice]) for item, choice in own}
+    counts = Counter(known[row["item_id"]]["condition"] for row in rows).values()
+    assert rows[: len(at_kill)] == at_kill and max(counts) - min(counts) <= 2
+    assert reported()["studies"][0]["participants"]["counted"] == 50
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mode", ["answer", "rate"])
+def test_a_study_in_chromium_by_keyboard_on_a_phone(mode, server):
+    write_split("split", 4, lambda number: slots(number) | {"desire": "Mira wants <img src=x onerror=alert(1)> tea."})
+    Path("consent.txt").write_bytes("\ufeffOur <b>own</b> words.\r\n\r\nSecond paragraph.\r\n".encode())
+    line = f"study split -o run --mode {mode} --items 2 --checks 1 --consent consent.txt --redirect {server.url}/?cc=X"
+    server.respond = lambda *request: Raw(200, "Back at the platform", "text/plain")
+    with serving(line) as process, chromium(viewport={"width": 360, "height": 700}) as page:
+
+        def press(*keys):
+            for key in keys[:-1]:
+                page.keyboard.press(key)
+            with page.expect_navigation():
+                page.keyboard.press(keys[-1])
+
+        page.goto(process.url + link(1))
+        assert page.locator("main > p").all_inner_texts() == ["Our <b>own</b> words.", "Second paragraph."]
+        press("Tab", "Enter")
+        press("Tab", "Enter")
+        for step in (1, 2, 3):
+            page.reload()
+            assert page.title() == f"Page {step} of 3" and page.evaluate("document.documentElement.scrollWidth") == 360
+            if page.locator(".scale").count():
+                press(*["Tab", "ArrowDown"] * 3, "Tab", "Enter")
+            else:
+                shown = page.inner_text(".story"), page.inner_text("legend"), page.locator(".choice").all_inner_texts()
+                press("Tab", "Space", *["ArrowDown"] * careful(*shown), "Tab", "Enter")
+        page.wait_for_url(f"{server.url}/?cc=X")
+    (found,) = reported()["studies"]
+    assert (found["participants"]["counted"], found["answers"]) == (1, 2)
+    assert found["accuracy"]["accuracy"] == 1 if mode == "answer" else found["quality"]["split"]["key"]["mean"] == 2
