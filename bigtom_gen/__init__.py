@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from bigtom_gen.evaluation.runner import evaluate
     from bigtom_gen.evaluation.runs import Run, load_run
     from bigtom_gen.export.runner import export_split, import_split
+    from bigtom_gen.generation.checking import check_template
     from bigtom_gen.generation.runner import generate
     from bigtom_gen.models.calls import Settings
     from bigtom_gen.models.dispatch import Dispatch
@@ -34,6 +35,7 @@ __all__ = [
     "Split",
     "Waiting",
     "audit",
+    "check_template",
     "circularity",
     "cross_evaluate",
     "evaluate",
@@ -58,6 +60,7 @@ _HOMES = {
     "evaluation.runner": ("evaluate",),
     "evaluation.runs": ("Run", "load_run"),
     "export.runner": ("export_split", "import_split"),
+    "generation.checking": ("check_template",),
     "generation.runner": ("generate",),
     "models.calls": ("Settings",),
     "models.dispatch": ("Dispatch",),

@@ -16,7 +16,7 @@ from bigtom_gen.causal.template import Template
 from bigtom_gen.documents import Place, Strict, load_yaml
 from bigtom_gen.errors import InputError, unknown
 from bigtom_gen.files import StrPath, bundled, find_yaml
-from bigtom_gen.records import Item, Scenario
+from bigtom_gen.records import Item, Scenario, indices
 
 
 class Layout(Strict):
@@ -60,6 +60,14 @@ class Suite:
     def slots(self) -> set[str]:
         return set().union(*(condition.slots for condition in self.conditions))
 
+    @property
+    def one_sided(self) -> list[str]:
+        """The inferences of several conditions in which one wording is always the key."""
+        keys: dict[str, list[str]] = {}
+        for condition in self.conditions:
+            keys.setdefault(condition.inference, []).extend(condition.options[key] for key in indices(condition.answer))
+        return [inference for inference, own in keys.items() if len(own) > 1 and len(set(own)) == 1]
+
     def lacking(self, scenario: Scenario) -> list[str]:
         return sorted(slot for slot in self.slots - self.dispensable if not scenario.slots.get(slot, "").strip())
 
@@ -85,19 +93,21 @@ def fitting_suites(names: Sequence[StrPath], template: Template, scenarios: Sequ
     return [suite for suite in load_suites(names, template) if names or not all(map(suite.lacking, scenarios))]
 
 
-def load_suite(name: StrPath, template: Template, named_by: Path | None = None) -> Suite:
-    """Load a bundled suite by its name, or any other by its path, and derive its keys from the template."""
+def load_suite(name: StrPath | None, template: Template, named_by: Path | None = None) -> Suite:
+    """Load a bundled suite by its name, any other by its path, or else the template's first, and derive its keys."""
+    if name is None:
+        return load_suite(next(iter(template.spec.suites), "paper"), template, template.path)
     path = find_yaml("suite", name, bundled("conditions"), named_by)
     spec, place = load_yaml(path, SuiteFile), Place(path)
     try:
         graph = template.graph.extended(spec.variables, place / "variables")
         conditions = compile_conditions(spec.conditions, graph, place / "conditions")
     except InputError as error:
-        if path.parent != bundled("conditions") or template.is_bundled:
+        if path.parent != bundled("conditions") or (template.is_bundled and path.stem in template.spec.suites):
             raise
         raise InputError(
-            f"the bundled suite {spec.name!r} does not fit the template {template.spec.name!r}. Give the path of your "
-            f"own with --suite. ({error})"
+            f"the bundled suite {spec.name!r} does not fit the template {template.spec.name!r}. With --suite, give "
+            f"{''.join(f'{own}, or ' for own in template.spec.suites)}the path of your own. ({error})"
         ) from None
     factors = dict.fromkeys(factor for condition in conditions for factor in condition.factors)
     table = spec.table

@@ -12,9 +12,9 @@ STDOUT = Path("-")
 _CALLS = "Model calls"
 _MONEY = "Cost"
 
-Split = Annotated[str, Argument(metavar="SPLIT", help="A split's folder, or 'builtin'.")]
+Split = Annotated[str, Argument(metavar="SPLIT", help="A split's folder, or a bundled split such as 'builtin'.")]
 NewSplit = Annotated[str, Argument(metavar="SPLIT", help="The folder to write the split to.")]
-Suite = Annotated[str, Option(help="A bundled suite's name, or the path of a YAML file.")]
+Suite = Annotated[str | None, Option(help="A bundled suite's name, or a YAML file. Default: paper, for tom.")]
 Conditions = Annotated[list[str] | None, Option(metavar="GLOB", help="Only these conditions. Repeatable.")]
 OtherTemplate = Annotated[str | None, Option(help="A template's name or path, in place of the split's own.")]
 Limit = Annotated[int | None, Option(metavar="SCENARIOS", help="Only the first so many scenarios.")]

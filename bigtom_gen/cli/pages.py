@@ -45,7 +45,7 @@ def study(
     splits: Annotated[list[str], Argument(metavar="SPLIT...", help="A folder, or 'builtin'. Rating can mix several.")],
     output: options.Run,
     mode: Annotated[str, Option(help="answer, for a human baseline; or rate, for the items' quality.")] = "answer",
-    suite: options.Suite = "paper",
+    suite: options.Suite = None,
     condition: options.Conditions = None,
     limit: options.Limit = None,
     items: Annotated[int, Option(help="Items for each participant.")] = 20,

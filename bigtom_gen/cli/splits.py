@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 import bigtom_gen as api
 from bigtom_gen.cli import options
+from bigtom_gen.errors import InputError
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +75,7 @@ def generate(
 
 def audit(
     split: options.Split,
-    suite: options.Suite = "paper",
+    suite: options.Suite = None,
     condition: options.Conditions = None,
     against: Annotated[str | None, Option(metavar="SPLIT", help="Another split to look for overlap with.")] = None,
     annotator: Annotated[str | None, Option(help="A model that labels what each scenario is about.")] = None,
@@ -100,9 +101,27 @@ def audit(
     print(audited.to_json() if as_json else audited)
 
 
+def check(
+    template: Annotated[str, Argument(metavar="TEMPLATE", help="A bundled template's name, or a YAML file.")],
+    suite: Annotated[list[str] | None, Option(help="Repeatable. Default: those that the template names.")] = None,
+    graph: Annotated[Path | None, Option(metavar="FILE", help="Draw the causal graph, as SVG.")] = None,
+) -> None:
+    """Check a template and its suites, show items made of its examples, and draw its graph.
+
+    Example: `bigtom check lamp.yaml --graph lamp.svg`
+    """
+    if graph and graph != options.STDOUT and graph.suffix.lower() != ".svg":
+        raise InputError(f"the graph is drawn as SVG. Name its file {graph.stem}.svg.")
+    checked = api.check_template(template, suites=suite or ())
+    if graph:
+        options.write_output(graph, [checked.svg])
+    if graph != options.STDOUT:
+        print(checked)
+
+
 def expand(
     split: options.Split,
-    suite: options.Suite = "paper",
+    suite: options.Suite = None,
     seed: options.Seed = 0,
     template: options.OtherTemplate = None,
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Default: standard output.")] = None,

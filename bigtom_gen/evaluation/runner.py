@@ -59,7 +59,7 @@ def evaluate(  # type: ignore[misc]
     models: str | Sequence[str],
     run: StrPath,
     *,
-    suite: StrPath = "paper",
+    suite: StrPath | None = None,
     methods: str | Sequence[str] = "0shot",
     conditions: str | Sequence[str] = (),
     limit: int | None = None,
@@ -103,7 +103,12 @@ def evaluate(  # type: ignore[misc]
         grader=ModelSpec.parse(grader) if grader else None,
         settings=settings,
         command={
-            **{"split": split.name, "models": as_list(models), "suite": str(suite), "methods": as_list(methods)},
+            **{
+                "split": split.name,
+                "models": as_list(models),
+                "suite": str(suite or chosen.name),
+                "methods": as_list(methods),
+            },
             **{"conditions": as_list(conditions), "limit": limit, "both_orders": both_orders, "samples": samples},
             **{"scoring": scoring, "grader": grader, "settings": settings.given(), "seed": seed},
             **{"per_scenario": per_scenario, "template": str(template) if template else None},

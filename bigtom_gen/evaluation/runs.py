@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from bigtom_gen.errors import InputError
 from bigtom_gen.files import StrPath, read_manifest, read_records, release, write_lines
 from bigtom_gen.records import Choice, Item
-from bigtom_gen.splits.store import BUILTIN, Role, Split
+from bigtom_gen.splits.store import Role, Split
 from bigtom_gen.suites import Layout
 
 FORMAT = 1
@@ -76,7 +76,7 @@ class SplitUsed(BaseModel):
     def of(cls, split: Split, run: Path) -> "SplitUsed":
         folder = None
         with suppress(ValueError):
-            folder = None if split.name == BUILTIN else os.path.relpath(split.path.resolve(), run.resolve())
+            folder = None if split.is_bundled else os.path.relpath(split.path.resolve(), run.resolve())
         return cls(name=split.name, roles=split.manifest.roles, revision=split.manifest.revision or 0, folder=folder)
 
 

@@ -7,7 +7,6 @@ from bigtom_gen.documents import dump_yaml
 from bigtom_gen.export.contents import Contents
 from bigtom_gen.files import release
 from bigtom_gen.prompts import render
-from bigtom_gen.splits.store import BUILTIN
 
 
 def dataset_card(contents: Contents, configs: Mapping[str, Mapping[str, tuple[str, int]]]) -> str:
@@ -16,7 +15,7 @@ def dataset_card(contents: Contents, configs: Mapping[str, Mapping[str, tuple[st
     header = {
         "pretty_name": f"bigtom-gen: {split.path.resolve().name}",
         # A user's own split is theirs to license.
-        **({"license": "mit"} if split.name == BUILTIN else {}),
+        **({"license": "mit"} if split.is_bundled else {}),
         "task_categories": ["multiple-choice"],
         "tags": ["theory-of-mind", "synthetic", "bigtom-gen"],
         "configs": [

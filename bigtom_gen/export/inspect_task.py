@@ -18,7 +18,7 @@ _STATUSES = {"max_tokens": "truncated", "model_length": "truncated", "content_fi
 
 
 @task
-def bigtom(split: str = "builtin", suite: str = "paper", method: str = "0shot", seed: int = 0) -> Task:
+def bigtom(split: str = "builtin", suite: str | None = None, method: str = "0shot", seed: int = 0) -> Task:
     """A split's items under a suite, asked and scored as `bigtom eval` does."""
     from bigtom_gen.evaluation.methods import find_method
     from bigtom_gen.export.tasks import task_records

@@ -12,7 +12,7 @@ from bigtom_gen.generation.ledger import REJECTED, Rejected, counts
 from bigtom_gen.generation.recipe import Recipe
 from bigtom_gen.records import Item, Scenario
 from bigtom_gen.seeds import digest
-from bigtom_gen.splits.store import BUILTIN, Split, check_length, load_split, unfilled
+from bigtom_gen.splits.store import Split, check_length, load_split, unfilled
 from bigtom_gen.suites import fitting_suites
 from bigtom_gen.text import one_line
 
@@ -70,7 +70,7 @@ class Editor:
 
     def __init__(self, split: StrPath | Split, suites: Sequence[StrPath] = ()) -> None:
         self.split = load_split(split)
-        self.is_read_only = self.split.name == BUILTIN
+        self.is_read_only = self.split.is_bundled
         template = self.split.template()
         known = self.split.scenarios or [entry.scenario for entry in self.entries().values()]
         self.recipe = Recipe.of(template, fitting_suites(suites, template, known))

@@ -58,8 +58,12 @@ class Split:
     scenarios: list[Scenario]
 
     @property
+    def is_bundled(self) -> bool:
+        return self.path.parent == bundled("data")
+
+    @property
     def name(self) -> str:
-        return BUILTIN if self.path == bundled("data") / BUILTIN else str(self.path)
+        return self.path.name if self.is_bundled else str(self.path)
 
     def template(self, override: StrPath | None = None) -> Template:
         return load_template(
@@ -87,6 +91,10 @@ class _Stored:
             yield scenario
 
 
+def bundled_splits() -> list[str]:
+    return sorted(path.name for path in bundled("data").glob(f"{BUILTIN}*"))
+
+
 def check_length(scenario: Scenario, place: str) -> None:
     for name, text in scenario.slots.items():
         if len(text) > MAX_SLOT:
@@ -94,7 +102,7 @@ def check_length(scenario: Scenario, place: str) -> None:
 
 
 def load_split(split: StrPath | Split) -> Split:
-    """Open a split's folder, or the bundled split by the name `builtin`."""
+    """Open a split's folder, or a bundled split by its name, such as `builtin`."""
     if not isinstance(split, Split):
         split = unfilled(split)
         split.scenarios = list(_Stored(split.path / "scenarios.jsonl"))
@@ -103,19 +111,19 @@ def load_split(split: StrPath | Split) -> Split:
 
 def unfilled(split: StrPath) -> Split:
     """A split without its scenarios."""
-    path = bundled("data") / BUILTIN if split == BUILTIN else Path(split)
+    path = bundled("data") / split if split in bundled_splits() else Path(split)
     if not (path / "split.json").is_file():
         raise InputError(
             f"{split}: not a split (it has no split.json). Make one with `bigtom generate` or `bigtom import`, "
-            f"or use `{BUILTIN}`."
+            f"or use a bundled one: {', '.join(bundled_splits())}."
         )
     return Split(path, read_manifest(path / "split.json", SplitManifest, FORMAT), [])
 
 
 def find_target(split: StrPath) -> tuple[Path, Split | None]:
     """Check a folder that is about to be written as a split, and return what it holds already."""
-    if split == BUILTIN:
-        raise InputError(f"{BUILTIN!r} is the name of the bundled split. Choose another folder.")
+    if split in bundled_splits():
+        raise InputError(f"{split!r} is the name of a bundled split. Choose another folder.")
     path = Path(split)
     if (path / "split.json").exists():
         return path, load_split(path)
@@ -126,7 +134,7 @@ def find_target(split: StrPath) -> tuple[Path, Split | None]:
 
 
 def expand(
-    split: StrPath | Split, suite: StrPath = "paper", *, seed: int = 0, template: StrPath | None = None
+    split: StrPath | Split, suite: StrPath | None = None, *, seed: int = 0, template: StrPath | None = None
 ) -> Iterator[Item]:
     """Yield each scenario of a split under each condition of a suite. A folder is read as the items are taken."""
     opened = split if isinstance(split, Split) else unfilled(split)

@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def open_study(
-    splits: Sequence[StrPath | Split], folder: Path, suite: StrPath, design: Design, seed: int, given: Texts
+    splits: Sequence[StrPath | Split], folder: Path, suite: StrPath | None, design: Design, seed: int, given: Texts
 ) -> Iterator[Study]:
     """Once somebody has joined, a study keeps its items, whatever becomes of its split."""
     run = _planned(
@@ -54,7 +54,7 @@ def open_study(
         yield Study(run, texts)
 
 
-def _planned(splits: list[Split], folder: Path, suite: StrPath, design: Design, seed: int) -> Run:
+def _planned(splits: list[Split], folder: Path, suite: StrPath | None, design: Design, seed: int) -> Run:
     if not splits or (len(splits) > 1 and design.mode == "answer"):
         raise InputError("a human baseline is of one split. Give one, or mix several with --mode rate.")
     items: list[Item] = []

@@ -24,7 +24,7 @@ from bigtom_gen.web.serving import Guard, new_site, notice, page, read_form
 PER_PAGE = 50
 MAX_FORM_BYTES = 5_000_000
 DONE = {"save": "Saved.", "accept": "Accepted.", "reject": "Rejected.", "rewrite": "Rewritten.", "add": "Written."}
-READ_ONLY = "The bundled split cannot be changed. Export it with --to hf and import that, to get a copy of your own."
+READ_ONLY = "A bundled split cannot be changed. Export it with --to hf and import that, to get a copy of your own."
 NO_MODEL = "Start the review with --model to have a model write."
 
 

@@ -61,7 +61,7 @@ def study(
     run: StrPath,
     *,
     mode: str = "answer",
-    suite: StrPath = "paper",
+    suite: StrPath | None = None,
     conditions: str | Sequence[str] = (),
     limit: int | None = None,
     items: int = 20,

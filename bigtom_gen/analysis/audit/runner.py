@@ -72,7 +72,7 @@ class Audit(Printable):
 
 def audit(
     split: StrPath | Split,
-    suite: StrPath = "paper",
+    suite: StrPath | None = None,
     *,
     conditions: str | Sequence[str] = (),
     against: StrPath | Split | None = None,
@@ -152,7 +152,7 @@ def _content(item: Item) -> tuple[object, ...]:
     return item.story, item.question, frozenset(item.options)
 
 
-def _overlap(split: Split, items: list[Item], other: Split, suite: StrPath, template: StrPath | None) -> Overlap:
+def _overlap(split: Split, items: list[Item], other: Split, suite: StrPath | None, template: StrPath | None) -> Overlap:
     """Scenarios are compared by their required slots, so the other split need not have those of the suite."""
     required = [name for name, slot in split.template(template).spec.slots.items() if not slot.optional]
     ours, theirs = ([" ".join(s.slots.get(n, "") for n in required) for s in each.scenarios] for each in (split, other))

@@ -43,7 +43,7 @@ def cross_evaluate(
     models: str | Sequence[str] = (),
     verifier: str | None = None,
     template: StrPath = "tom",
-    suite: StrPath = "paper",
+    suite: StrPath | None = None,
     methods: str | Sequence[str] = "0shot",
     conditions: str | Sequence[str] = (),
     n: int = 200,
