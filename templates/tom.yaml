@@ -155,7 +155,7 @@ stages:
   desire: {}
 
 slots:
-  name: {about: The person's given name., form: phrase, optional: true, steered: true}
+  name: {about: The person's given name., example: Oriel, form: phrase, optional: true, steered: true}
   state_old:
     about: >-
       The old state, as a short clause that can follow "believes that" or "when". It has no capital, no full stop,
@@ -264,7 +264,11 @@ slots:
     stage: control
     rules: *names_the_person
 
-  other: {<<: &phrase {form: phrase, stage: two_people, optional: true}, steered: true, about: The second person's name.}
+  other:
+    <<: &phrase {form: phrase, stage: two_people, optional: true}
+    about: The second person's name.
+    example: Bas
+    steered: true
   scene:
     about: Introduces both people, the place, and the thing whose state will change, without giving its state.
     example: Oriel and Bas are potters at a shared studio in Lyon, where the big kiln runs on a timer.

@@ -39,7 +39,7 @@ class TemplateCheck(Printable):
 
 
 def check_template(template: StrPath, *, suites: StrPath | Sequence[StrPath] = ()) -> TemplateCheck:
-    """Load a template with its steering and suites, and fill it with its examples. What is invalid raises InputError."""
+    """Load a template with its steering and suites, and fill it with its examples, or raise InputError."""
     loaded = load_template(template)
     recipe, drawn = Recipe.of(loaded, load_suites(as_list(suites), loaded)), Steering(loaded, 0).draw(0)
     slots = {n: slot.example or (drawn[n] if slot.steered else f"[{n}]") for n, slot in loaded.spec.slots.items()}
