@@ -1,7 +1,7 @@
 """People's answers, and figures whose intervals allow for the draw of both people and scenarios."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from math import hypot, prod, sqrt
 from statistics import fmean
@@ -9,7 +9,6 @@ from typing import get_args
 
 from bigtom_gen.analysis.intervals import ALPHA, Estimate, estimate
 from bigtom_gen.analysis.scores import Answer, grouped
-from bigtom_gen.analysis.series import Series
 from bigtom_gen.evaluation.runs import Run
 from bigtom_gen.studies.participants import Standing, design_of, read_excluded, read_participants
 
@@ -34,18 +33,6 @@ def load_sample(run: Run, wanted: Container[str]) -> Sample:
     answers = [Answer(items[r.item_id][1], r) for r in sorted(kept, key=lambda result: items[result.item_id][0])]
     counts = Counter(standings.values())
     return Sample(run, design.mode, {name: counts[name] for name in get_args(Standing)}, answers)
-
-
-def baseline_of(series: Series, samples: Iterable[Sample]) -> Sample | None:
-    """The largest study in which people answered items of the same split and suite."""
-    alike = (
-        each
-        for each in samples
-        if (each.mode, each.run.manifest.suite) == ("answer", series.suite)
-        and each.answers
-        and any(item.scenario_id in series.scenarios for item in each.run.items)
-    )
-    return max(alike, key=lambda each: len(each.answers), default=None)
 
 
 def human_estimate(

@@ -14,14 +14,15 @@ def outdated(runs: Sequence[Run]) -> Iterator[str]:
     scenarios = [set(map(scenario_of, run.items)) for run in runs]
     for run, own in zip(runs, scenarios, strict=True):
         alike = (other for other, theirs in zip(runs, scenarios, strict=True) if own & theirs)
-        seen = (
-            [] if run.manifest.mixed_with else [o.manifest.split.revision for o in alike if not o.manifest.mixed_with]
-        )
+        seen = [] if run.manifest.mixed_with else [o.manifest.split for o in alike if not o.manifest.mixed_with]
         for used in (run.manifest.split, *(run.manifest.mixed_with or ())):
-            if (latest := max([_stored(run, used, own), *seen])) > used.revision:
+            known = [(used.name, _stored(run, used, own)), *((other.name, other.revision) for other in seen)]
+            name, latest = max(known, key=lambda pair: pair[1])
+            if latest > used.revision:
                 yield (
                     f"! {run.path} is of an OLDER SPLIT: it was made from revision {used.revision} of {used.name}, "
-                    f"which a review has since taken to revision {latest}. Its figures are of the items as they were."
+                    f"and a review has since taken {name} to revision {latest}. Its figures are of the items as they "
+                    "were."
                 )
 
 

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 
 from bigtom_gen.analysis import sheets
 from bigtom_gen.analysis.baselines import Figure
-from bigtom_gen.analysis.people import Sample, baseline_of, load_sample
+from bigtom_gen.analysis.people import Sample, load_sample
 from bigtom_gen.analysis.reports.distances import Distance, measure_distances
 from bigtom_gen.analysis.reports.failures import Failure, find_failures
+from bigtom_gen.analysis.reports.humans import table_with_humans
 from bigtom_gen.analysis.reports.studies import Study, summarise
-from bigtom_gen.analysis.reports.tables import Table, factors_of, tabulate
+from bigtom_gen.analysis.reports.tables import Table, factors_of
 from bigtom_gen.analysis.reports.usage import Usage, measure_usage
 from bigtom_gen.analysis.revisions import outdated
 from bigtom_gen.analysis.scores import grouped
@@ -50,11 +51,11 @@ class Report(Printable):
         prices: Prices,
         seed: int,
     ) -> None:
-        self.layouts, self.samples, self.notes, self.seed = layouts, samples, notes, seed
+        self.layouts, self.samples, self.seed = layouts, samples, seed
         self._baseline, self._prices = baseline, prices
-        self.tables: list[Table] = [
-            tabulate(series, layout, baseline_of(series, samples)) for series, layout in layouts.items()
-        ]
+        tabled = [table_with_humans(series, layout, samples) for series, layout in layouts.items()]
+        self.tables: list[Table] = [table for table, _ in tabled]
+        self.notes = [*notes, *dict.fromkeys(note for _, own in tabled for note in own)]
         self.studies: list[Study] = [summarise(sample, layout) for sample, layout in samples.items()]
 
     @cached_property
