@@ -50,8 +50,10 @@ class Series:
     @property
     def roles(self) -> list[str]:
         """The parts that this model had in making the split."""
-        roles, spec = self.run.manifest.split.roles, self.spec
-        return [name for name, role in roles.items() if spec and spec.is_same(role.label, role.spec)]
+        split, spec = self.run.manifest.split, self.spec
+        held = {name: [role] for name, role in split.roles.items()}
+        held |= {f"{name} in review": roles for name, roles in split.review_roles.items()}
+        return [name for name, roles in held.items() if spec and any(spec.is_same(r.label, r.spec) for r in roles)]
 
 
 def load_series(runs: Runs, conditions: Sequence[str] = ()) -> list[Series]:

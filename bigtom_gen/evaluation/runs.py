@@ -24,6 +24,15 @@ def _if_given() -> Any:
     return Field(default=None, exclude_if=lambda value: value is None)
 
 
+class StepTaken(BaseModel):
+    """A method's first step. Rows that have the same `call` share it."""
+
+    call: str
+    reply: str | None
+    input_tokens: int | None
+    output_tokens: int | None
+
+
 class Result(BaseModel):
     """A row of results.jsonl. `choice` and `logprobs` follow the item's own options, and `order` is as shown."""
 
@@ -46,6 +55,7 @@ class Result(BaseModel):
     input_tokens: int | None = None
     output_tokens: int | None = None
     error: str | None = None
+    first_step: StepTaken | None = _if_given()
     # The point of a rating item's scale, from 1.
     rating: int | None = _if_given()
     # Of a study: who answered, how long they took, and what they made of an item that they rated.
@@ -62,12 +72,13 @@ class Result(BaseModel):
     def place(self) -> tuple[Any, ...]:
         """What a later row must share to replace this one. A new cap, grader or prompt corrects the same measure."""
         settings = tuple(sorted(pair for pair in self.settings.items() if pair[0] != "max_tokens"))
-        return self.model, self.method, self.scoring, settings, self.item_id, self.order, self.sample
+        return self.model, self.method, self.scoring, settings, self.item_id, self.order, self.sample, self.participant
 
 
 class SplitUsed(BaseModel):
     name: str
     roles: dict[str, Role] = {}
+    review_roles: dict[str, list[Role]] = {}
     revision: int = 0
     # From the run's folder, so that the two can be moved together.
     folder: str | None = None
@@ -77,7 +88,13 @@ class SplitUsed(BaseModel):
         folder = None
         with suppress(ValueError):
             folder = None if split.is_bundled else os.path.relpath(split.path.resolve(), run.resolve())
-        return cls(name=split.name, roles=split.manifest.roles, revision=split.manifest.revision or 0, folder=folder)
+        return cls(
+            name=split.name,
+            roles=split.manifest.roles,
+            review_roles=split.review_roles,
+            revision=split.manifest.revision or 0,
+            folder=folder,
+        )
 
 
 class ModelUsed(BaseModel):

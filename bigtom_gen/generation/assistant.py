@@ -19,6 +19,7 @@ from bigtom_gen.models.pool import open_pool
 from bigtom_gen.models.spec import ModelSpec
 from bigtom_gen.models.structured import ask_for
 from bigtom_gen.prompts import render
+from bigtom_gen.splits.store import Role
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ class Assistant:
         async with self._models(self.writer) as (writer,):
             self.editor.entry(entry.scenario.id, entry.version)
             text = (await ask_for(Rewriting, writer, prompt)).text
-            if (edited := entry.edited({slot: text}, model=self.writer.label, note=note)) is entry:
+            edited = entry.edited({slot: text}, model=self.writer.label, roles=_roles(writer=self.writer), note=note)
+            if edited is entry:
                 raise InputError(f"{self.writer.label} left {slot} as it was. Try another note.")
             try:
                 self.editor.store(edited)
@@ -75,7 +77,8 @@ class Assistant:
             roles = {"generator": self.writer.label, "verifier": self.verifier.label, "reviser": self.writer.label}
             used = {role: model.settings().given() for role, model in workshop.models.items()}
             entry = Entry(scenario_of(attempt, roles | {"settings": used}), attempt.findings)
-            self.editor.store(entry := entry.noting("add", changes=entry.accepted, chosen=dict(chosen)))
+            held = _roles(writer=self.writer, verifier=self.verifier)
+            self.editor.store(entry := entry.noting("add", changes=entry.accepted, chosen=dict(chosen), roles=held))
         return entry
 
     @asynccontextmanager
@@ -89,3 +92,7 @@ class Assistant:
                 pool.finish([failure])
                 raise Incomplete(str(failure)) from None
             pool.finish([])
+
+
+def _roles(**specs: ModelSpec) -> dict[str, dict[str, str]]:
+    return {name: Role(label=spec.label, spec=spec.spec).model_dump() for name, spec in specs.items()}

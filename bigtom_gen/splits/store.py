@@ -65,6 +65,16 @@ class Split:
     def name(self) -> str:
         return self.path.name if self.is_bundled else str(self.path)
 
+    @property
+    def review_roles(self) -> dict[str, list[Role]]:
+        """The models that had a part in these scenarios in a review, where a role can change hands at each start."""
+        found: dict[str, list[Role]] = {}
+        for step in (step for scenario in self.scenarios for step in scenario.provenance.get("review", ())):
+            for name, stored in step.get("roles", {}).items():
+                if (role := Role.model_validate(stored)) not in found.setdefault(name, []):
+                    found[name].append(role)
+        return found
+
     def template(self, override: StrPath | None = None) -> Template:
         return load_template(
             override or find_yaml("template", self.manifest.template, bundled("templates"), self.path / "split.json")
