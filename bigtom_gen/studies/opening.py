@@ -106,7 +106,9 @@ def _texts(given: Texts, stored: dict[str, Any], run: Run) -> Texts:
     defaults = Texts(
         default_paragraphs(own.consent), default_paragraphs(own.instructions[mode]), secrets.token_hex(4).upper()
     )
-    earlier = stored.get("texts", {}) if stored.get("design", {}).get("mode") == mode else {}
+    earlier = stored.get("texts", {})
+    if stored.get("design", {}).get("mode") != mode:
+        earlier = earlier | {"instructions": defaults.instructions}
     texts = Texts(**vars(defaults) | earlier | {name: text for name, text in vars(given).items() if text is not None})
     if texts.consent == defaults.consent:
         log.warning("No --consent FILE is given, so the first page calls this a trial run.")

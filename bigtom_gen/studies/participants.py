@@ -1,5 +1,6 @@
 """Who took part in a study and how far they came, as its folder has it. Nothing here knows a platform's id."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -71,13 +72,18 @@ def read_participants(run: Run) -> dict[str, Participant]:
 
 
 def read_excluded(folder: Path, people: dict[str, Participant]) -> set[str]:
-    """The pseudonyms that the researcher has listed, each at the start of a line. The rest of it is theirs."""
+    """The pseudonyms that the researcher has listed, one at the start of each line. The rest of it is theirs."""
     lines = read_text(folder / EXCLUDED).splitlines() if (folder / EXCLUDED).exists() else []
     excluded = set()
     for number, line in enumerate(lines, 1):
-        if line.strip() and not line.lstrip().startswith("#"):
-            first, *rest = line.lower().translate(str.maketrans(',;:"', "    ")).split() or [line]
+        if words := re.findall(r"\w+", line.lower().partition("#")[0]):
+            first, place = words[0], f"{folder / EXCLUDED}, line {number}"
             if first not in people:
-                raise InputError(f"{folder / EXCLUDED}, line {number}: {unknown('pseudonym', first, people)}")
-            excluded |= {first, *people.keys() & rest}
+                raise InputError(f"{place}: {unknown('pseudonym', first, people)}")
+            if others := [word for word in words if word in people and word != first]:
+                raise InputError(
+                    f"{place}: {others[0]} follows {first}. Give it a line of its own to exclude it, or put # before "
+                    "it to make it a comment."
+                )
+            excluded.add(first)
     return excluded

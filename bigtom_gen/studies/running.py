@@ -2,7 +2,6 @@
 
 import secrets
 import time
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -53,16 +52,16 @@ class Study:
         self._excluded = read_excluded(run.path, self.people)
         self._items = {item.id: item for item in run.items}
         self._dealer = Dealer(run.items, self.design.per_item, run.manifest.seed)
-        self._answers = Counter(result.item_id for result in run.results)
 
     def join(self, platform: Mapping[str, str]) -> str:
         """Note a person's consent, and give the secret by which their browser is known.
 
-        A platform's id is known to others, so it takes the submission's id too to go on in another browser.
+        A platform's id is known to others, so it takes the submission's id too to go on in another browser. A link
+        that never had one can be used again only until its first answer.
         """
         if (known := self.identities.by_person(platform)) and known.participant in self.people:
-            proven = SUBMISSION in platform and platform == known.platform
-            if self.people[known.participant].done and not proven:
+            submission = known.platform.get(SUBMISSION)
+            if platform.get(SUBMISSION) != submission or (self.people[known.participant].done and not submission):
                 raise InputError("You have begun this study in another browser. Please go on there.")
             return self.identities.issue(known.participant, platform)
         pseudonym = known.participant if known else unused(f"p{secrets.token_hex(4)}", self.people)
@@ -72,7 +71,8 @@ class Study:
 
     def page(self, person: Participant) -> Page | None:
         """The page that a person is on, which stays until it is answered, or None at the end."""
-        if person.done >= self.steps:
+        # Someone whose answers were deleted would be given their last page again and again.
+        if person.done >= self.steps or len(person.shown) > person.done + 1:
             return None
         if len(person.shown) == person.done:
             self._deal(person)
@@ -108,14 +108,13 @@ class Study:
             correct=None if quality else item.mark(choice),
             rating=picked[0] + 1 if item.kind == "rating" and picked else None,
             order=shown.order or (),
-            sample=self._answers[item.id],
+            sample=0,
             scoring="text",
             participant=person.pseudonym,
             seconds=round(time.time() - shown.time, 1),
             quality=dict(quality) or None,
         )
         append_line(self.run.path / RESULTS, result.model_dump_json())
-        self._answers[item.id] += 1
         person.results.append(result)
 
     def _deal(self, person: Participant) -> None:
