@@ -110,6 +110,8 @@ class ReviewSite:
             entry = stored.edited(typed, note=note if action == "save" else "")
             entry = entry.accepting(note) if action == "accept" else entry
             entry = entry.rejecting(note) if action == "reject" else entry
+            if entry is stored and action == "save" and note:
+                entry = entry.noting("note", changes=False, note=note)
             if entry is not stored:
                 self._editor.store(entry)
         return entry
@@ -176,16 +178,15 @@ _MARKS = ("accepted", "rejected", "edited", "unreviewed")
 
 def _marks(entry: Entry) -> list[str]:
     actions = {step["action"] for step in entry.history}
-    holds = (entry.accepted, not entry.accepted, "edit" in actions, not actions - {"add"})
+    holds = (entry.accepted, not entry.accepted, "edit" in actions, not actions - {"add", "note"})
     return [mark for mark, held in zip(_MARKS, holds, strict=True) if held]
 
 
 def _has(entry: Entry, query: str) -> bool:
     scenario = entry.scenario
     findings = (text for finding in entry.findings for text in (finding.fault, finding.detail))
-    text = " ".join(
-        [scenario.id, *scenario.slots.values(), *findings, *scenario.provenance.get("steering", {}).values()]
-    )
+    steering, notes = scenario.provenance.get("steering", {}).values(), (s.get("note", "") for s in entry.history)
+    text = " ".join([scenario.id, *scenario.slots.values(), *findings, *steering, *notes])
     return all(word in text.casefold() for word in query.casefold().split())
 
 

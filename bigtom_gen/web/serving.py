@@ -1,7 +1,9 @@
 """What the two sites share: pages, forms, headers and the server."""
 
+import asyncio
 import socket
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -79,8 +81,18 @@ def listen(host: str, port: int) -> tuple[socket.socket, str]:
 
 def serve(site: FastAPI, listener: socket.socket) -> None:
     """Serve until interrupted. Requests are not logged, since their addresses hold the token or platform ids."""
-    config = uvicorn.Config(site, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=5)
-    try:
-        run_sync(uvicorn.Server(config).serve([listener]))
-    except KeyboardInterrupt:
-        return
+    server = uvicorn.Server(
+        uvicorn.Config(site, log_config=None, access_log=False, ws="none", lifespan="off", timeout_graceful_shutdown=5)
+    )
+
+    async def run() -> None:
+        try:
+            await server.serve([listener])
+        except asyncio.CancelledError:
+            # In a notebook, uvicorn gets no signal. A connection left open would hang its browser's next request.
+            if server.started and not server.should_exit:
+                await server.shutdown([listener])
+            raise
+
+    with suppress(KeyboardInterrupt):
+        run_sync(run())

@@ -20,8 +20,8 @@ async function preview() {
 }
 
 form.addEventListener("input", event => {
+  unsaved ||= event.target.matches("textarea, [name=note]");
   if (!event.target.matches("textarea")) return;
-  unsaved = true;
   clearTimeout(timer);
   timer = setTimeout(preview, 120);
 });
