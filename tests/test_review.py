@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -95,6 +96,16 @@ def test_every_edit_is_kept_in_the_provenance(split, review):
     assert list(stored()) == ["s0", "s1", "s2", "s3"]
 
 
+def test_a_note_alone_is_kept_and_can_be_found_but_changes_nothing(crew, review):
+    browser, (first, *_) = review(), stored()
+    assert "ask a cook" in send(browser, first, note="ask a cook").text
+    send(browser, first)
+    (step,) = stored()[first]["provenance"]["review"]
+    assert (step["action"], step["note"], step["changes"]) == ("note", "ask a cook", False)
+    assert bigtom_gen.load_split("split").manifest.revision is None
+    assert listed(browser.get("/?q=ask+a+cook&status=unreviewed")) == ["0001"]
+
+
 def test_a_stale_tab_saves_nothing_and_keeps_its_text_without_undoing_the_other(split, review):
     first, second = review(), review()
     stale = second.get("/scenario?id=s1")
@@ -173,6 +184,31 @@ def test_a_new_scenario_has_the_chosen_steering_values_and_is_verified(crew, rev
     new = list(stored().values())[-1]
     assert (new["id"][:4], new["slots"]["name"]) == ("0005", "Zed")
     assert "a ship's heading" in server.calls[0].prompt and crew.asked() == {"draft": 1, "verdict": 1, "item": 1}
+
+
+def test_reports_flag_the_models_that_wrote_or_verified_in_a_review(crew, review, server):
+    def named(name):
+        return server.model().replace("/m@", f"/{name}@")
+
+    crew.Rewriting = lambda call: {"text": "Mira is abroad."}
+    send(review(model=f"helper={named('r')}"), next(iter(stored())), "rewrite", target="unaware", note="further")
+    review(model=named("w"), verifier=named("v")).post("/new", data={"name": "Zed"})
+    bigtom_gen.generate("split", server.model(), suites="paper", n=5, rounds=0, blind_items=1)
+    server.script = lambda call: "Answer: A"
+    bigtom_gen.evaluate("split", list(map(named, "rwvx")), "run", limit=1)
+    found = bigtom_gen.report("run")
+    assert [table.roles for table in found.tables] == [*[["writer in review"]] * 2, ["verifier in review"], []]
+    assert "was the split's verifier in review" in found.to_text()
+
+
+def test_the_note_on_an_older_split_names_the_copy_that_was_changed(split, review, server):
+    server.script = lambda call: mind_reader(call.prompt)
+    shutil.copytree("split", "copy")
+    send(review("copy"), "s1", desire="Mira wants cocoa.")
+    for name in ("split", "copy"):
+        bigtom_gen.evaluate(name, server.model(), f"runs/{name}", limit=2)
+    (note,) = (note for note in bigtom_gen.report(["runs/split", "runs/copy"]).notes if "OLDER" in note)
+    assert "revision 0 of split, and a review has since taken copy to revision 1" in note
 
 
 def test_runs_from_before_an_edit_are_said_to_be_of_the_older_split(bigtom, split, review, server):

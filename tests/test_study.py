@@ -1,5 +1,8 @@
 import json
 import re
+import signal
+import subprocess
+import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +13,7 @@ import httpx2
 import pytest
 from fastapi.testclient import TestClient
 from loopback import Raw
-from samples import read_jsonl, realist, slots, write_split
+from samples import read_jsonl, realist, slots, write_jsonl, write_split
 from sites import Visitor, careful, chromium, client, fields, serving
 
 import bigtom_gen
@@ -31,10 +34,10 @@ def study():
     write_split("split", 8)
     with ExitStack() as running:
 
-        def start(*splits, mode="answer", conditions=PAIR, items=4, per_item=3, checks=1):
+        def start(*splits, mode="answer", conditions=PAIR, items=4, per_item=3, checks=1, run="run", texts=None):
             running.close()
             design = Design.of(mode, conditions, None, items, per_item, checks)
-            opened = open_study(splits or ["split"], Path("run"), "paper", design, 0, Texts(code="C0DE"))
+            opened = open_study(splits or ["split"], Path(run), "paper", design, 0, texts or Texts(code="C0DE"))
             site = StudySite(running.enter_context(opened)).build()
             return lambda query="": Visitor(TestClient(site), query)
 
@@ -135,6 +138,22 @@ def test_participants_reach_no_key_no_condition_and_nobody_elses_pages(study):
     assert "Page 3 of 5" in visitor(link(1)).begin().text
 
 
+@pytest.mark.parametrize("other", ["", "&SESSION_ID=guess", "&SESSION_ID={{%SESSION_ID%}}"])
+def test_an_id_alone_does_not_take_over_someone_who_has_yet_to_answer(study, other):
+    visitor = study()
+    first = visitor(link(1)).begin()
+    guesser = visitor(link(1).split("&")[0] + other)
+    assert guesser.browser.post(guesser.link, data={"consent": "yes"}).status_code == 409
+    assert visitor(link(1)).begin().text == first.text
+
+
+def test_a_link_without_a_session_can_be_opened_again_until_the_first_answer(study):
+    visitor, short = study(), link(1).split("&")[0]
+    visitor(short).begin()
+    assert "Page 2 of 5" in visitor(short).take_part(pages=1).text
+    assert visitor().browser.post(f"/{short}", data={"consent": "yes"}).status_code == 409
+
+
 def test_platform_ids_stand_in_the_private_file_alone(bigtom, study):
     visitor = study()
     for number in range(3):
@@ -170,6 +189,137 @@ def test_a_study_is_the_human_baseline_of_models_on_its_split(bigtom, study, ser
     text = " ".join(bigtom("report run model").out.split())
     assert "joint (estimate)" in text and "* Humans are from the study run" in text
     assert "4 of 4 participants count" in text and "Agreement between raters" in text
+
+
+def beside(server, *studies, conditions=PAIR, **options):
+    """A model's table in a report with the studies, and the report's notes."""
+    server.script = lambda call: realist(call.prompt)
+    bigtom_gen.evaluate("split", server.model(), "model", conditions=conditions)
+    found = bigtom_gen.report(["model", *studies], **options)
+    return found.tables[0], " ".join(found.notes)
+
+
+def rates_of(row):
+    return {name: (cell.accuracy, cell.scenarios) for name, cell in row.humans.items()}
+
+
+def answer_all(study, choose=careful, conditions=PAIR, people=2, **options):
+    visitor = study(conditions=conditions, items=8, per_item=1, checks=0, **options)
+    for _ in range(people):
+        visitor().take_part(choose=choose)
+
+
+def edit(count):
+    """Change the story of the first scenarios, as a review would."""
+    write_split("split", 8, lambda number: slots(number, "Omar" if number < count else "Mira"), revision=1)
+
+
+def test_answers_to_items_that_were_edited_since_are_not_beside_the_model(study, server):
+    def misled(story, question, options):
+        return (careful(story, question, options) + bool(re.search(r"ab[012] ", story))) % 2
+
+    answer_all(study, misled, conditions=["1_forward_belief_true_belief"], people=1)
+    edit(3)
+    table, notes = beside(server, "run")
+    assert rates_of(table.rows[0]) == {"true belief": (1, 5)} and "5 of the 8 answers in run" in notes
+
+
+def test_options_in_another_order_are_the_same_item(study, server):
+    answer_all(study, conditions=["1_forward_belief_true_belief"], people=1)
+    write_jsonl("split/scenarios.jsonl", read_jsonl("split/scenarios.jsonl")[1:])
+    table, _ = beside(server, "run")
+    assert items().keys().isdisjoint(item["id"] for item in read_jsonl("model/items.jsonl"))
+    assert rates_of(table.rows[0]) == {"true belief": (1, 7)}
+
+
+def test_a_study_with_no_item_left_as_it_was_is_no_baseline(study, server):
+    answer_all(study)
+    edit(8)
+    table, notes = beside(server, "run")
+    assert table.study is None and "run is not the human baseline of model" in notes
+
+
+def test_a_study_of_the_same_revision_comes_before_a_larger_one_and_the_other_is_named(study, server):
+    answer_all(study, people=4)
+    edit(1)
+    answer_all(study, people=1, run="later")
+    table, notes = beside(server, "run", "later")
+    assert table.study == "later" and "run is not the human baseline of model: later is" in notes
+
+
+def test_humans_stand_only_beside_a_cell_of_the_same_conditions(study, server):
+    answer_all(study, conditions=[*PAIR, "1_forward_belief_true_control"], people=6)
+    table, notes = beside(server, "run", conditions=["1_forward_belief_*"], by="initial_belief")
+    assert set(table.rows[0].cells) == {"true belief", "false belief", "all", "joint"}
+    assert set(table.rows[0].humans) == {"true belief"} and "have no humans" in notes
+
+
+def test_conditions_that_the_model_was_not_asked_are_left_out_of_the_humans_beside_it(study, server):
+    answer_all(study, naive, people=4)
+    table, _ = beside(server, "run", conditions=["1_forward_belief_false_belief"], by="initial_belief")
+    assert {name: cell.accuracy for name, cell in table.rows[0].humans.items()} == {"false belief": 0, "all": 0}
+
+
+@pytest.mark.parametrize("files", [["results"], ["results", "events", "private"]])
+def test_a_study_goes_on_after_the_rows_of_one_who_withdrew_are_deleted(study, files):
+    def start():
+        return study(conditions=["1_forward_belief_true_belief"], items=8, checks=0)
+
+    visitor = start()
+    gone = visitor()
+    pseudonym = re.search(r"quote (\w+)", gone.take_part().text)[1]
+    visitor().take_part()
+    for path in (f"run/{name}.jsonl" for name in files):
+        write_jsonl(path, [row for row in read_jsonl(path) if row["participant"] != pseudonym])
+    visitor = start()
+    for _ in range(2):
+        visitor().take_part()
+    (found,) = reported()["studies"]
+    assert (found["participants"]["counted"], found["answers"]) == (3, 24)
+    back = visitor()
+    back.browser.cookies = gone.browser.cookies
+    assert 'class="story' not in back.reload().text
+
+
+def test_a_second_pseudonym_in_a_line_is_refused_unless_it_is_in_a_comment(study):
+    visitor = study()
+    first, second = (re.search(r"quote (\w+)", visitor().take_part().text)[1] for _ in range(2))
+    Path("run/excluded.txt").write_text(f"{first} # came back as {second}")
+    assert reported()["studies"][0]["participants"]["excluded_by_researcher"] == 1
+    for line in (f"{first}, {second}", f"{first} came back (as {second})."):
+        Path("run/excluded.txt").write_text(line)
+        with pytest.raises(bigtom_gen.InputError, match=f"line 1: {second} follows {first}"):
+            reported()
+
+
+def test_another_mode_before_anyone_joins_resets_the_instructions_alone(study):
+    study(texts=Texts(["Our consent."], ["Our instructions."], "C0DE", "https://platform.example/done"))
+    visitor = study(mode="rate", texts=Texts())()
+    assert "Our consent." in visitor.reload().text
+    assert "Our instructions." not in visitor.browser.post("/", data={"consent": "yes"}).text
+    last = visitor.take_part().text
+    assert "C0DE" in last and "https://platform.example/done" in last
+
+
+def test_an_interrupt_inside_a_running_loop_is_quiet_and_closes_the_connections(split):
+    code = """
+import asyncio, bigtom_gen
+async def cell():
+    bigtom_gen.study("split", "run", items=2, consent="consent.txt", port=0)
+asyncio.new_event_loop().run_until_complete(cell())
+print("stopped", flush=True)
+input()
+"""
+    Path("consent.txt").write_text("Ours.")
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", code], text=True, **pipes) as process:
+        browser = client(re.search(r"http://\S+", process.stderr.readline())[0])
+        browser.get("/").raise_for_status()
+        process.send_signal(signal.SIGINT)
+        assert process.stdout.readline() == "stopped\n"
+        with pytest.raises(httpx2.ConnectError):
+            browser.get("/", timeout=5)
+        assert (process.communicate("\n")[1], process.returncode) == ("", 0)
 
 
 @pytest.mark.parametrize("line", ["{}", "\ufeff# my own trial\r\n\r\n {} , withdrew \r\n"])
