@@ -7,12 +7,14 @@ if TYPE_CHECKING:
     from bigtom_gen.analysis.audit.runner import Audit, audit
     from bigtom_gen.analysis.circularity.result import Circularity
     from bigtom_gen.analysis.circularity.runner import circularity, cross_evaluate
+    from bigtom_gen.analysis.hardening.runner import harden
     from bigtom_gen.analysis.reports.report import Report, report
     from bigtom_gen.errors import BigtomError, Incomplete, InputError, Waiting
     from bigtom_gen.evaluation.runner import evaluate
     from bigtom_gen.evaluation.runs import Run, load_run
     from bigtom_gen.export.runner import export_split, import_split
     from bigtom_gen.generation.checking import check_template
+    from bigtom_gen.generation.retelling import retell
     from bigtom_gen.generation.runner import generate
     from bigtom_gen.models.calls import Settings
     from bigtom_gen.models.dispatch import Dispatch
@@ -42,10 +44,12 @@ __all__ = [
     "expand",
     "export_split",
     "generate",
+    "harden",
     "import_split",
     "load_run",
     "load_split",
     "report",
+    "retell",
     "review",
     "study",
 ]
@@ -56,6 +60,8 @@ _HOMES = {
     "analysis.circularity.result": ("Circularity",),
     "analysis.circularity.runner": ("circularity", "cross_evaluate"),
     "analysis.reports.report": ("Report", "report"),
+    "analysis.hardening.runner": ("harden",),
+    "generation.retelling": ("retell",),
     "errors": ("BigtomError", "Incomplete", "InputError", "Waiting"),
     "evaluation.runner": ("evaluate",),
     "evaluation.runs": ("Run", "load_run"),

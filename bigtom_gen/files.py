@@ -147,6 +147,13 @@ def refuse_stored(path: Path) -> None:
             raise InputError(f"{path} is part of a {manifest.removesuffix('.json')}. Choose another file.")
 
 
+def refuse_used(folder: Path, own: str) -> None:
+    """Keep a new suite from replacing another, unless the same command made that and left its file `own`."""
+    for name in ("suite.yaml", *STORED):
+        if (folder / name).exists() and not (folder / own).exists():
+            raise InputError(f"{folder} holds {name}, which this command did not write. Choose a new folder.")
+
+
 @contextmanager
 def _opened(path: Path, limit: int) -> Iterator[TextIO]:
     try:

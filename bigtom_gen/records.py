@@ -46,6 +46,17 @@ class Item:
     answer: Choice
     factors: dict[str, str]
 
+    @classmethod
+    def of(cls, *, group: str, **fields: Any) -> "Item":
+        """Make an item's id, group and kind from its other fields."""
+        content = digest(*(fields[name] for name in ("story", "question", "options", "answer")))[:10]
+        scenario, kind = fields["scenario_id"], kind_of(fields["answer"])
+        return cls(id=f"{scenario}/{fields['condition']}/{content}", group=f"{scenario}/{group}", kind=kind, **fields)
+
+    def retold(self, story: str) -> "Item":
+        fields = {name: value for name, value in vars(self).items() if name not in ("id", "kind")}
+        return self.of(**fields | {"story": story, "group": self.group.removeprefix(f"{self.scenario_id}/")})
+
     @property
     def keyed(self) -> tuple[int, ...]:
         return indices(self.answer)
@@ -59,6 +70,10 @@ class Item:
 
     def to_json(self) -> str:
         return _encode(vars(self))
+
+
+def kind_of(answer: Choice) -> Kind:
+    return "rating" if answer is None else "choice" if isinstance(answer, int) else "multi"
 
 
 def indices(choice: Choice) -> tuple[int, ...]:

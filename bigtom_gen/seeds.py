@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+import random
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -20,3 +21,16 @@ def draw(below: int, *parts: object) -> int:
 def shuffled(values: Iterable[T], *parts: object) -> list[T]:
     prefix = digest(*parts)
     return [value for _, value in sorted(enumerate(values), key=lambda pair: digest(prefix, pair[0]))]
+
+
+class Dice:
+    """Many draws from one seed. Of Python's generator, only `random` is promised to stay as it is."""
+
+    def __init__(self, *parts: object) -> None:
+        self.random = random.Random(int(digest(*parts), 16)).random
+
+    def pick(self, values: Sequence[T]) -> T:
+        return values[int(self.random() * len(values))]
+
+    def shuffled(self, values: Iterable[T]) -> list[T]:
+        return sorted(values, key=lambda _: self.random())

@@ -2,21 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Literal
-
-from pydantic import Field
+from typing import Literal, Protocol
 
 from bigtom_gen.causal.conditions import Condition, compile_conditions
 from bigtom_gen.causal.crossing import Block
-from bigtom_gen.causal.expansion import expand_scenarios
+from bigtom_gen.causal.expansion import Causal
 from bigtom_gen.causal.graph import Variable
 from bigtom_gen.causal.template import Template
 from bigtom_gen.documents import Place, Strict, load_yaml
 from bigtom_gen.errors import InputError, unknown
-from bigtom_gen.files import StrPath, bundled, find_yaml
-from bigtom_gen.records import Item, Scenario, indices
+from bigtom_gen.files import StrPath, bundled, find_yaml, read_records
+from bigtom_gen.records import Item, Scenario
+from bigtom_gen.timeline.dialogue import Company, Dialogue
+from bigtom_gen.timeline.nested import Dials, Nested
 
 
 class Layout(Strict):
@@ -38,48 +37,81 @@ class Layout(Strict):
 
 
 class SuiteFile(Strict):
+    """The causal engine reads `variables` and `conditions`, timeline `stories` or `dialogues`, and fixed `items`."""
+
     name: str
     about: str = ""
-    engine: Literal["causal"] = "causal"
+    engine: Literal["causal", "timeline", "fixed"] = "causal"
     variables: dict[str, Variable] = {}
-    conditions: list[Block] = Field(min_length=1)
+    conditions: list[Block] = []
+    stories: Dials | None = None
+    dialogues: Company | None = None
+    items: str | None = None
     representative: str | None = None
     table: Layout = Layout()
+
+
+class Engine(Protocol):
+    """What makes a suite's items. It names its conditions and their factors, and the slots that it needs."""
+
+    @property
+    def conditions(self) -> Sequence[str]: ...
+    @property
+    def factors(self) -> Sequence[str]: ...
+    @property
+    def slots(self) -> frozenset[str]: ...
+    def expand(self, scenarios: Iterable[Scenario], seed: int) -> Iterator[Item]: ...
+
+
+class Fixed:
+    """Items that were made before, of which a split gets those of its own scenarios."""
+
+    slots = frozenset[str]()
+
+    def __init__(self, path: Path) -> None:
+        self._items: dict[str, list[Item]] = {}
+        for item in (items := read_records(path, Item)):
+            self._items.setdefault(item.scenario_id, []).append(item)
+        self.conditions = list(dict.fromkeys(item.condition for item in items))
+        self.factors = list(dict.fromkeys(factor for item in items for factor in item.factors))
+
+    def expand(self, scenarios: Iterable[Scenario], seed: int) -> Iterator[Item]:
+        return (item for scenario in scenarios for item in self._items.get(scenario.id, ()))
 
 
 @dataclass(frozen=True)
 class Suite:
     name: str
     about: str
-    conditions: list[Condition]
+    engine: Engine
     layout: Layout
     dispensable: frozenset[str]
     representative: str
 
-    @cached_property
-    def slots(self) -> set[str]:
-        return set().union(*(condition.slots for condition in self.conditions))
+    @property
+    def slots(self) -> frozenset[str]:
+        return self.engine.slots
 
     @property
-    def one_sided(self) -> list[str]:
-        """The inferences of several conditions in which one wording is always the key."""
-        keys: dict[str, list[str]] = {}
-        for condition in self.conditions:
-            keys.setdefault(condition.inference, []).extend(condition.options[key] for key in indices(condition.answer))
-        return [inference for inference, own in keys.items() if len(own) > 1 and len(set(own)) == 1]
+    def conditions(self) -> Sequence[Condition]:
+        """Only those of a causal suite have their words before a scenario fills them."""
+        return self.engine.patterns if isinstance(self.engine, Causal) else ()
 
     def lacking(self, scenario: Scenario) -> list[str]:
         return sorted(slot for slot in self.slots - self.dispensable if not scenario.slots.get(slot, "").strip())
 
-    def expand(self, scenarios: Iterable[Scenario], seed: int = 0) -> Iterator[Item]:
-        """The scenarios are gone through twice, so that a missing slot is found before the first item is given."""
+    def require_slots(self, scenarios: Iterable[Scenario]) -> None:
         for scenario in scenarios:
             if missing := self.lacking(scenario):
                 raise InputError(
                     f"the suite {self.name!r} needs slots that scenario {scenario.id} lacks: {', '.join(missing)}. "
                     "Fill them in, or generate a split for this suite."
                 )
-        return expand_scenarios(scenarios, self.name, self.conditions, seed)
+
+    def expand(self, scenarios: Iterable[Scenario], seed: int = 0) -> Iterator[Item]:
+        """The scenarios are gone through twice, so that a missing slot is found before the first item is given."""
+        self.require_slots(scenarios)
+        return self.engine.expand(scenarios, seed)
 
 
 def load_suites(names: Sequence[StrPath], template: Template) -> list[Suite]:
@@ -100,8 +132,7 @@ def load_suite(name: StrPath | None, template: Template, named_by: Path | None =
     path = find_yaml("suite", name, bundled("conditions"), named_by)
     spec, place = load_yaml(path, SuiteFile), Place(path)
     try:
-        graph = template.graph.extended(spec.variables, place / "variables")
-        conditions = compile_conditions(spec.conditions, graph, place / "conditions")
+        engine = _engine(spec, template, place)
     except InputError as error:
         if path.parent != bundled("conditions") or (template.is_bundled and path.stem in template.spec.suites):
             raise
@@ -109,13 +140,41 @@ def load_suite(name: StrPath | None, template: Template, named_by: Path | None =
             f"the bundled suite {spec.name!r} does not fit the template {template.spec.name!r}. With --suite, give "
             f"{''.join(f'{own}, or ' for own in template.spec.suites)}the path of your own. ({error})"
         ) from None
-    factors = dict.fromkeys(factor for condition in conditions for factor in condition.factors)
-    table = spec.table
+    factors, names, table = engine.factors, engine.conditions, spec.table
     for factor in filter(None, [*table.rows, table.columns, *table.labels, *table.headline, *table.effects]):
         if factor not in factors:
             raise (place / "table").error(unknown("factor", factor, factors))
-    names = [condition.name for condition in conditions]
     if spec.representative and spec.representative not in names:
         raise (place / "representative").error(unknown("condition", spec.representative, names))
     dispensable = frozenset(name for name, slot in template.spec.slots.items() if slot.may_be_empty)
-    return Suite(spec.name, spec.about, conditions, spec.table, dispensable, spec.representative or names[0])
+    return Suite(spec.name, spec.about, engine, spec.table, dispensable, spec.representative or names[0])
+
+
+def load_stories(name: StrPath, template: Template, scenarios: Sequence[Scenario]) -> tuple[Suite, Nested]:
+    """A suite of nested stories, which these scenarios can tell."""
+    suite = load_suite(name, template)
+    if not isinstance(suite.engine, Nested):
+        raise InputError(f"{suite.name} is no suite of nested stories. Give `nested`, or a file with `stories`.")
+    suite.require_slots(scenarios)
+    return suite, suite.engine
+
+
+def _engine(spec: SuiteFile, template: Template, place: Place) -> Engine:
+    keys = {"causal": ["conditions"], "timeline": ["stories", "dialogues"], "fixed": ["items"]}
+    given = [key for own in keys.values() for key in own if getattr(spec, key)]
+    if len(given) != 1 or given[0] not in keys[spec.engine]:
+        wanted = " or ".join(map(repr, keys[spec.engine]))
+        raise (place / (given or ["engine"])[-1]).error(f"the engine {spec.engine} needs {wanted}, and that alone.")
+    if spec.stories:
+        if missing := sorted(Nested.slots - template.spec.slots.keys()):
+            raise (place / "stories").error(f"stories need slots that the template lacks: {', '.join(missing)}.")
+        return Nested(spec.name, spec.stories, place / "stories")
+    if spec.dialogues:
+        return Dialogue(spec.name, spec.dialogues)
+    if spec.items:
+        path = place.file.parent / spec.items
+        if not path.resolve().is_relative_to(place.file.parent.resolve()) or not (fixed := Fixed(path)).conditions:
+            raise (place / "items").error("this must be a file of items within the suite's folder.")
+        return fixed
+    graph = template.graph.extended(spec.variables, place / "variables")
+    return Causal(spec.name, compile_conditions(spec.conditions, graph, place / "conditions"))

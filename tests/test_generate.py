@@ -236,11 +236,11 @@ def test_a_users_template_travels_with_its_split(bigtom, server):
     Path("mine.yaml").write_text(Path("mine.yaml").read_text().replace("h: H, t: T", "h: T, t: H"))
     refusal = bigtom(f"generate split --model {server.model()} --template mine.yaml --suite coin.yaml -n 2")
     assert "has other variables or slots" in refusal.err
-    assert "Give the path of your own with --suite" in bigtom("expand split").err
+    assert "With --suite, give the path of your own" in bigtom("expand split").err
     assert [item.story for item in bigtom_gen.expand("split", "coin.yaml")] == ["It falls. Heads.", "It falls. Tails."]
 
 
 def test_an_imported_or_the_bundled_split_is_never_written_to(bigtom, crew, split):
     assert "cannot be extended" in bigtom(crew.line()).err
-    assert "name of the bundled split" in bigtom(crew.line().replace("split", "builtin")).err
+    assert "name of a bundled split" in bigtom(crew.line().replace("split", "builtin")).err
     assert not crew.server.calls

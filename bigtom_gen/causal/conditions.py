@@ -10,7 +10,7 @@ from bigtom_gen.causal.graph import Graph, World
 from bigtom_gen.causal.wording import SLOT, slot_name
 from bigtom_gen.documents import Place, label
 from bigtom_gen.errors import unknown
-from bigtom_gen.records import Choice, Kind
+from bigtom_gen.records import Choice, Kind, kind_of
 from bigtom_gen.text import one_line
 
 MAX_OPTIONS = 26
@@ -29,7 +29,7 @@ class Condition:
 
     @property
     def kind(self) -> Kind:
-        return "rating" if self.answer is None else "choice" if isinstance(self.answer, int) else "multi"
+        return kind_of(self.answer)
 
     @cached_property
     def slots(self) -> set[str]:

@@ -8,31 +8,35 @@ from functools import cache
 from bigtom_gen.causal.conditions import Condition
 from bigtom_gen.errors import InputError
 from bigtom_gen.records import Item, Scenario, renumbered
-from bigtom_gen.seeds import digest, draw
+from bigtom_gen.seeds import draw
 
 
 class AmbiguousScenario(InputError):
     """A scenario whose slots repeat each other, so that an item has no single right answer."""
 
 
-def expand_scenarios(
-    scenarios: Iterable[Scenario], suite: str, conditions: Sequence[Condition], seed: int
-) -> Iterator[Item]:
-    """A scenario with an empty slot gives no items for the groups that use it."""
-    sizes = Counter(condition.group for condition in conditions)
-    turns = {group: draw(2**32, seed, suite, group) for group in sizes}
-    slots = set[str]().union(*(condition.slots for condition in conditions))
-    for scenario in scenarios:
-        empty = {slot for slot in slots if not scenario.slots.get(slot, "").strip()}
-        left_out = {condition.group for condition in conditions if not empty.isdisjoint(condition.slots)}
-        items = [
-            _item(scenario, suite, condition, sizes[condition.group], turns[condition.group])
-            for condition in conditions
-            if condition.group not in left_out
-        ]
-        turns = {group: turn + (group not in left_out) for group, turn in turns.items()}
-        _refuse_ambiguity(items)
-        yield from items
+class Causal:
+    def __init__(self, suite: str, patterns: Sequence[Condition]) -> None:
+        self.suite, self.patterns = suite, patterns
+        self.conditions = [pattern.name for pattern in patterns]
+        self.factors = list(dict.fromkeys(factor for pattern in patterns for factor in pattern.factors))
+        self.slots = frozenset[str]().union(*(pattern.slots for pattern in patterns))
+
+    def expand(self, scenarios: Iterable[Scenario], seed: int) -> Iterator[Item]:
+        """A scenario with an empty slot gives no items for the groups that use it."""
+        sizes = Counter(condition.group for condition in self.patterns)
+        turns = {group: draw(2**32, seed, self.suite, group) for group in sizes}
+        for scenario in scenarios:
+            empty = {slot for slot in self.slots if not scenario.slots.get(slot, "").strip()}
+            left_out = {condition.group for condition in self.patterns if not empty.isdisjoint(condition.slots)}
+            items = [
+                _item(scenario, self.suite, condition, sizes[condition.group], turns[condition.group])
+                for condition in self.patterns
+                if condition.group not in left_out
+            ]
+            turns = {group: turn + (group not in left_out) for group, turn in turns.items()}
+            _refuse_ambiguity(items)
+            yield from items
 
 
 def _item(scenario: Scenario, suite: str, condition: Condition, group_size: int, turn: int) -> Item:
@@ -40,17 +44,15 @@ def _item(scenario: Scenario, suite: str, condition: Condition, group_size: int,
     story, question = fill(condition.story, scenario.slots), fill(condition.question, scenario.slots)
     options = tuple(fill(condition.options[(place + turn) % count], scenario.slots) for place in range(count))
     answer = renumbered(condition.answer, lambda index: (index - turn) % count)
-    return Item(
-        id=f"{scenario.id}/{condition.name}/{digest(story, question, options, answer)[:10]}",
+    return Item.of(
         scenario_id=scenario.id,
         suite=suite,
         condition=condition.name,
         inference=condition.inference,
-        group=f"{scenario.id}/{condition.group}",
+        group=condition.group,
         group_size=group_size,
         story=story,
         question=question,
-        kind=condition.kind,
         options=options,
         answer=answer,
         factors=dict(condition.factors),

@@ -2,7 +2,7 @@
 
 from typer import Typer
 
-from bigtom_gen.cli import pages, runs, splits
+from bigtom_gen.cli import pages, runs, splits, stories
 
 app = Typer(
     help="Generate Theory-of-Mind tests for language models, and run them.",
@@ -19,6 +19,8 @@ app.command("export", rich_help_panel="Main jobs")(splits.export)
 app.command("report", rich_help_panel="Examining")(runs.report)
 app.command("audit", rich_help_panel="Examining")(splits.audit)
 app.command("check", rich_help_panel="Examining")(splits.check)
+app.command("harden", rich_help_panel="Making suites")(stories.harden)
+app.command("retell", rich_help_panel="Making suites")(stories.retell)
 app.command("review", rich_help_panel="With people")(pages.review)
 app.command("study", rich_help_panel="With people")(pages.study)
 app.command("expand", rich_help_panel="Converting")(splits.expand)

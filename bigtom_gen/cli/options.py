@@ -1,11 +1,17 @@
 """Arguments that mean the same in every command."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, TypedDict
 
 from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from bigtom_gen.models.calls import Settings
+    from bigtom_gen.models.dispatch import Dispatch
 
 MODEL_HELP = "openai/NAME[@URL], anthropic/NAME[@URL], hf/REPO_OR_FOLDER or file/FOLDER, optionally after LABEL=."
 STDOUT = Path("-")
@@ -25,7 +31,8 @@ Seed = Annotated[int, Option(help="The seed of every random draw.")]
 Methods = Annotated[
     list[str] | None,
     Option(
-        help="0shot, 0shot-cot, 1shot or 1shot-cot; 1shot@CONDITION shows an example of that condition. Repeatable."
+        help="0shot, 0shot-cot, 1shot, 1shot-cot, simtom or track. 1shot@CONDITION shows an example of that condition. "
+        "Repeatable."
     ),
 ]
 Prices = Annotated[
@@ -56,6 +63,50 @@ MaxCost = Annotated[
     float | None, Option(metavar="DOLLARS", help="For these models in this folder, in all.", rich_help_panel=_MONEY)
 ]
 DryRun = Annotated[bool, Option("--dry-run", help="Only print calls, tokens and cost.", rich_help_panel=_MONEY)]
+
+
+class Calls(TypedDict):
+    settings: "Settings"
+    dispatch: "Dispatch"
+
+
+def _calls(
+    *,
+    max_tokens: MaxTokens = None,
+    temperature: Temperature = None,
+    reasoning_effort: Effort = None,
+    device: Device = None,
+    dtype: Dtype = None,
+    concurrency: Concurrency = None,
+    timeout: Timeout = None,
+    batch: Batch = False,
+    wait: Wait = None,
+    max_cost: MaxCost = None,
+    price: Prices = None,
+) -> Calls:
+    from bigtom_gen import Dispatch, Settings
+    from bigtom_gen.models.prices import parse_prices
+
+    return {
+        "settings": Settings(max_tokens, temperature, reasoning_effort, device, dtype),
+        "dispatch": Dispatch(concurrency, timeout, batch, wait, max_cost, parse_prices(price or ())),
+    }
+
+
+def calling(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags of model calls, which reach it together as `calls`."""
+    flags = signature(_calls).parameters
+
+    @wraps(command)
+    def with_flags(**given: Any) -> None:
+        calls = _calls(**{name: given.pop(name) for name in flags})
+        command(**given, calls=calls)
+
+    own = [parameter for name, parameter in signature(command).parameters.items() if name != "calls"]
+    parameters: list[Parameter] = [*own, *flags.values()]
+    with_flags.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return with_flags
 
 
 def write_output(path: Path, lines: Iterable[str]) -> None:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,6 +18,7 @@ _FORMS = "Other forms (- is standard output)"
 _NEW = "Starting from generators"
 
 
+@options.calling
 def evaluate(
     split: options.Split,
     model: Annotated[list[str], Option(help=f"{options.MODEL_HELP} Repeatable.")],
@@ -33,26 +35,15 @@ def evaluate(
     seed: options.Seed = 0,
     template: options.OtherTemplate = None,
     as_json: options.Json = False,
-    max_tokens: options.MaxTokens = None,
-    temperature: options.Temperature = None,
-    reasoning_effort: options.Effort = None,
-    device: options.Device = None,
-    dtype: options.Dtype = None,
-    concurrency: options.Concurrency = None,
-    timeout: options.Timeout = None,
-    batch: options.Batch = False,
-    wait: options.Wait = None,
-    max_cost: options.MaxCost = None,
-    price: options.Prices = None,
     dry_run: options.DryRun = False,
     ray: options.Ray = None,
+    *,
+    calls: options.Calls,
 ) -> None:
     """Put a split's items to models, and print their scores beside humans'.
 
     Example: `bigtom eval builtin --model openai/NAME -o runs/first --method 0shot-cot`
     """
-    from bigtom_gen.models.prices import parse_prices
-
     evaluation: Callable[..., Any] = partial(
         api.evaluate,
         split,
@@ -67,8 +58,8 @@ def evaluate(
         samples=samples,
         scoring=scoring,
         grader=grader,
-        settings=api.Settings(max_tokens, temperature, reasoning_effort, device, dtype),
-        dispatch=api.Dispatch(concurrency, timeout, batch, wait, max_cost, parse_prices(price or ()), ray),
+        settings=calls["settings"],
+        dispatch=replace(calls["dispatch"], ray=ray),
         seed=seed,
         template=template,
     )

@@ -14,6 +14,7 @@ from bigtom_gen.errors import InputError
 log = logging.getLogger(__name__)
 
 
+@options.calling
 def generate(
     split: options.NewSplit,
     model: Annotated[str, Option(help=f"The generator: {options.MODEL_HELP}")],
@@ -29,25 +30,15 @@ def generate(
     rounds: Annotated[int, Option(help="Revisions that a draft may have.")] = 2,
     blind_items: Annotated[int, Option(help="Items of each draft that the verifier solves blind, 0 to 8.")] = 8,
     max_attempts: Annotated[int | None, Option(help="Cap on drafts. Default: three times -n.")] = None,
-    max_tokens: options.MaxTokens = None,
-    temperature: options.Temperature = None,
-    reasoning_effort: options.Effort = None,
-    device: options.Device = None,
-    dtype: options.Dtype = None,
-    concurrency: options.Concurrency = None,
-    timeout: options.Timeout = None,
-    batch: options.Batch = False,
-    wait: options.Wait = None,
-    max_cost: options.MaxCost = None,
-    price: options.Prices = None,
     dry_run: options.DryRun = False,
+    *,
+    calls: options.Calls,
 ) -> None:
     """Write, verify and revise new scenarios.
 
     Example: `bigtom generate my-split --model openai/NAME --verifier anthropic/NAME -n 200`
     """
     from bigtom_gen.generation.steering import read_topics
-    from bigtom_gen.models.prices import parse_prices
 
     generation = partial(
         api.generate,
@@ -64,8 +55,7 @@ def generate(
         rounds=rounds,
         blind_items=blind_items,
         max_attempts=max_attempts,
-        settings=api.Settings(max_tokens, temperature, reasoning_effort, device, dtype),
-        dispatch=api.Dispatch(concurrency, timeout, batch, wait, max_cost, parse_prices(price or ())),
+        **calls,
     )
     if dry_run:
         print(generation(dry_run=True))

@@ -1,21 +1,25 @@
 """Putting one item to one model."""
 
 import json
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
 
+from bigtom_gen.errors import InputError, unknown
 from bigtom_gen.evaluation.methods import ANSWER, Method, lettered
 from bigtom_gen.evaluation.replies import read_answer
-from bigtom_gen.evaluation.runs import Result, Scoring
+from bigtom_gen.evaluation.runs import Result, Scoring, StepTaken
 from bigtom_gen.models.calls import LETTERS, CallFailed, Reply, Request
 from bigtom_gen.models.forecast import Planned
 from bigtom_gen.models.model import Model
+from bigtom_gen.models.spec import ModelSpec
 from bigtom_gen.prompts import render
 from bigtom_gen.records import Choice, Item, renumbered
 from bigtom_gen.text import without_thinking
 
 # What a dry run takes a reply to be.
-ANSWER_TOKENS, REASONED_TOKENS = 5, 300
+ANSWER_TOKENS, REASONED_TOKENS, FIRST_STEP_TOKENS = 5, 300, 400
+UNFINISHED = {"length": "truncated", "refusal": "refused"}
 
 
 @dataclass(frozen=True)
@@ -36,12 +40,32 @@ class Candidate:
         letters = [f" {letter}" for letter in LETTERS[: len(order)]]
         return Request(messages, prefill=ANSWER, choices=letters, scenario=item.scenario_id)
 
-    def planned(self, item: Item, order: tuple[int, ...], sample: int = 0) -> Planned:
-        written = REASONED_TOKENS if self.method.reasons else ANSWER_TOKENS
-        return Planned(self.model, self.request(item, order, sample), 1 if self.scoring == "logprob" else written)
+    def planned(self, item: Item, order: tuple[int, ...], sample: int = 0) -> Iterator[Planned]:
+        written = 1 if self.scoring == "logprob" else REASONED_TOKENS if self.method.reasons else ANSWER_TOKENS
+        if step := self.method.first_step:
+            first = replace(step.request(item.story, item.question), sample=sample)
+            yield Planned(self.model, first, FIRST_STEP_TOKENS)
+            if reply := self.model.recall(self.model.call(first)):
+                if reply.finish != "stop" or not (story := step.story(reply, item.story, item.question)):
+                    return
+                item = replace(item, story=story)
+        yield Planned(self.model, self.request(item, order, sample), written)
 
     async def answer(self, item: Item, order: tuple[int, ...], sample: int = 0) -> Result:
         """Ask an item with its options shown in this order, or raise CallFailed."""
+        if not (step := self.method.first_step):
+            return await self._answer(item, order, sample)
+        request = replace(step.request(item.story, item.question), sample=sample)
+        reply = await self.model.ask(request)
+        if reply.finish == "stop" and (story := step.story(reply, item.story, item.question)):
+            result = await self._answer(replace(item, story=story), order, sample)
+        else:
+            result = self._result(item, order, sample, UNFINISHED.get(reply.finish, "unparsed"), None, Reply())
+        tokens = {"input_tokens": reply.input_tokens, "output_tokens": reply.output_tokens}
+        result.first_step = StepTaken(call=self.model.call(request).id, reply=reply.text, **tokens)
+        return result
+
+    async def _answer(self, item: Item, order: tuple[int, ...], sample: int) -> Result:
         shown = [item.options[index] for index in order]
         reply = await self.model.ask(self.request(item, order, sample))
         if self.scoring == "logprob":
@@ -49,8 +73,7 @@ class Candidate:
             by_option = [scores[order.index(index)] for index in range(len(order))]
             return self._result(item, order, sample, "answered", scores.index(max(scores)), reply, logprobs=by_option)
         if reply.finish != "stop":
-            status: Literal["truncated", "refused"] = "truncated" if reply.finish == "length" else "refused"
-            return self._result(item, order, sample, status, None, reply)
+            return self._result(item, order, sample, UNFINISHED[reply.finish], None, reply)
         position = read_answer(reply.text or "", shown, item.kind)
         graded = position is None and (position := await self._grade(reply, item, shown)) is not None
         status_read = "unparsed" if position is None else "answered"
@@ -96,8 +119,22 @@ class Candidate:
             order=order,
             sample=sample,
             scoring=self.scoring,
-            settings=self.model.settings(scoring=self.scoring == "logprob").given(),
+            settings=self.model.settings(scoring=self.scoring == "logprob" and not self.method.first_step).given(),
             prompt=self.method.version,
             grader=self.grader_label if self.scoring == "text" else None,
             **more,
         )
+
+
+def choose_scoring(spec: ModelSpec, method: Method, wanted: str | None = None) -> Scoring:
+    possible = spec.provider == "hf" and not method.reasons
+    if wanted not in (None, "text", "logprob"):
+        raise InputError(unknown("scoring", str(wanted), ["text", "logprob"]))
+    if wanted == "logprob" and not possible:
+        raise InputError(f"{spec.label}, {method.name}: logprob scoring needs an hf/ model and a method without -cot.")
+    return "logprob" if possible and wanted != "text" else "text"
+
+
+def both_ways(item: Item) -> list[tuple[int, ...]]:
+    order = tuple(range(len(item.options)))
+    return [order, order[::-1]]

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from bigtom_gen.errors import InputError, unknown
 from bigtom_gen.evaluation.example import example
+from bigtom_gen.evaluation.first_steps import FirstStep, Perspective, Tracking
 from bigtom_gen.models.calls import LETTERS, Message
 from bigtom_gen.prompts import render
 from bigtom_gen.records import Kind
@@ -24,6 +25,7 @@ class Method:
     has_example: bool
     reasons: bool
     example_condition: str | None = None
+    first_step: FirstStep | None = None
 
     def messages(self, story: str, question: str, options: Sequence[str], kind: Kind = "choice") -> list[Message]:
         """The instructions open the first user turn, since some chat templates have no system role."""
@@ -40,7 +42,8 @@ class Method:
     @cached_property
     def version(self) -> str:
         """A hash of the prompt's wording, which keeps rows of different prompts apart."""
-        return digest(self.messages("", "", [""]))[:8]
+        before = [vars(self.first_step.request("", ""))] if self.first_step else []
+        return digest(self.messages("", "", [""]), *before)[:8]
 
     def _turn(self, story: str, question: str, options: Sequence[str], kind: Kind, *, opening: bool) -> Message:
         content = render(
@@ -62,6 +65,8 @@ METHODS = {
         Method("0shot-cot", has_example=False, reasons=True),
         Method("1shot", has_example=True, reasons=False),
         Method("1shot-cot", has_example=True, reasons=True),
+        Method("simtom", has_example=False, reasons=False, first_step=Perspective()),
+        Method("track", has_example=False, reasons=False, first_step=Tracking()),
     )
 }
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, overload
 
-from bigtom_gen.errors import InputError, require_at_least, unknown
-from bigtom_gen.evaluation.answering import Candidate
+from bigtom_gen.errors import InputError, require_at_least
+from bigtom_gen.evaluation.answering import Candidate, both_ways, choose_scoring
 from bigtom_gen.evaluation.methods import Method, find_method
-from bigtom_gen.evaluation.runs import ModelUsed, Result, Run, RunManifest, Scoring, SplitUsed, existing_run
+from bigtom_gen.evaluation.runs import ModelUsed, Result, Run, RunManifest, SplitUsed, existing_run
 from bigtom_gen.evaluation.selection import matching, sampled
 from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.models.calls import CallFailed, Settings
@@ -116,7 +116,7 @@ def evaluate(  # type: ignore[misc]
     )
     for spec in plan.specs:
         for method in plan.methods:
-            _scoring(spec, method, scoring)
+            choose_scoring(spec, method, scoring)
     _open_run(plan)
     return run_sync((_forecast if dry_run else _evaluate)(plan, dispatch or Dispatch()))
 
@@ -126,7 +126,9 @@ def _candidates(plan: _Plan, pool: Pool) -> dict[ModelSpec, list[Candidate]]:
     grader = pool.add(plan.grader, Settings(device=plan.settings.device), here=True) if plan.grader else None
     label = plan.grader.label if plan.grader else None
     return {
-        spec: [Candidate(spec.label, model, m, _scoring(spec, m, plan.scoring), grader, label) for m in plan.methods]
+        spec: [
+            Candidate(spec.label, model, m, choose_scoring(spec, m, plan.scoring), grader, label) for m in plan.methods
+        ]
         for spec, model in models.items()
     }
 
@@ -135,7 +137,7 @@ async def _forecast(plan: _Plan, dispatch: Dispatch) -> Run | Forecast:
     async with open_pool(plan.folder, dispatch, dry_run=True) as pool:
         candidates = [candidate for own in _candidates(plan, pool).values() for candidate in own]
         pool.check()
-        planned = (candidate.planned(*question) for candidate in candidates for question in plan.questions)
+        planned = (each for candidate in candidates for asked in plan.questions for each in candidate.planned(*asked))
         return forecast(planned, ["The grader adds a call for each reply that cannot be read."] if plan.grader else [])
 
 
@@ -195,21 +197,8 @@ async def _ask_all(
 
 
 def _questions(items: list[Item], both_orders: bool, samples: int) -> list[Question]:
-    questions = []
-    for item in items:
-        order = tuple(range(len(item.options)))
-        orders = [order, order[::-1]] if both_orders else [order]
-        questions += [(item, shown, sample) for shown in orders for sample in range(samples)]
-    return questions
-
-
-def _scoring(spec: ModelSpec, method: Method, wanted: str | None) -> Scoring:
-    possible = spec.provider == "hf" and not method.reasons
-    if wanted not in (None, "text", "logprob"):
-        raise InputError(unknown("scoring", str(wanted), ["text", "logprob"]))
-    if wanted == "logprob" and not possible:
-        raise InputError(f"{spec.label}, {method.name}: logprob scoring needs an hf/ model and a method without -cot.")
-    return "logprob" if possible and wanted != "text" else "text"
+    orders = ((item, order) for item in items for order in both_ways(item)[: 2 if both_orders else 1])
+    return [(item, order, sample) for item, order in orders for sample in range(samples)]
 
 
 def _open_run(plan: _Plan) -> Run:

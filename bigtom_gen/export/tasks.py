@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from bigtom_gen.analysis.reports.tables import row_levels
 from bigtom_gen.analysis.scores import grouped
+from bigtom_gen.errors import InputError
 from bigtom_gen.evaluation.methods import Method
 from bigtom_gen.evaluation.replies import read_answer
 from bigtom_gen.export.contents import of_kinds
@@ -32,6 +33,8 @@ class Mark(NamedTuple):
 
 def task_records(suite: Suite, items: Iterable[Item], method: Method) -> list[Record]:
     """`row` names the row of the report's table that an item counts in."""
+    if method.first_step:
+        raise InputError(f"{method.name} takes two calls, and a task sends one. Run it with `bigtom eval`.")
     records = []
     for item in of_kinds(list(items), "choice", "multi"):
         labels = (suite.layout.words(*pair) for pair in row_levels(item, suite.layout))

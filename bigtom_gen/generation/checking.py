@@ -11,7 +11,7 @@ from bigtom_gen.generation.recipe import Recipe
 from bigtom_gen.generation.rules import check_slots
 from bigtom_gen.generation.steering import Steering
 from bigtom_gen.printable import Printable
-from bigtom_gen.records import Item, Scenario
+from bigtom_gen.records import Item, Scenario, indices
 from bigtom_gen.suites import load_suites
 
 
@@ -58,7 +58,8 @@ def _warnings(recipe: Recipe) -> Iterator[str]:
     for finding in check_slots(recipe, examples):
         yield f"The example of {finding.slot} breaks a rule ({finding.fault}): {finding.detail}"
     for suite in recipe.suites:
-        yield from (
-            f"Every {inference} condition of {suite.name} has the same option as its key, so it needs no story."
-            for inference in suite.one_sided
-        )
+        keys: dict[str, list[str]] = {}
+        for condition in suite.conditions:
+            keys.setdefault(condition.inference, []).extend(condition.options[n] for n in indices(condition.answer))
+        for inference in (name for name, own in keys.items() if len(own) > 1 and len(set(own)) == 1):
+            yield f"Every {inference} condition of {suite.name} has the same option as its key, so it needs no story."

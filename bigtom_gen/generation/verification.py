@@ -43,7 +43,8 @@ class Verifier:
 
     def rehearse(self, slots: Mapping[str, str]) -> Iterator[Planned]:
         yield Planned(self.model, request_for(*self._reading(slots)), VERDICT_TOKENS)
-        yield from (self._solver.planned(item, tuple(range(len(item.options)))) for item in self._sample(slots))
+        for item in self._sample(slots):
+            yield from self._solver.planned(item, tuple(range(len(item.options))))
 
     @property
     def _solver(self) -> Candidate:

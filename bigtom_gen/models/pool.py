@@ -3,10 +3,11 @@
 import logging
 import math
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from bigtom_gen.errors import BigtomError, Incomplete, InputError, Waiting
 from bigtom_gen.models.batches import Batches
@@ -17,11 +18,14 @@ from bigtom_gen.models.file_exchange import REQUESTS, FileBackend
 from bigtom_gen.models.journal import Journal
 from bigtom_gen.models.model import AGAIN, Model, Shared
 from bigtom_gen.models.prices import check_prices
+from bigtom_gen.models.running import for_each, progress_bar
 from bigtom_gen.models.spec import ModelSpec
 
 log = logging.getLogger(__name__)
 
 TIMEOUT_S = 1200
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class Pool:
@@ -88,6 +92,23 @@ class Pool:
 
     def _patience(self) -> float:
         return 0 if self.fault else self._deadline - time.monotonic()
+
+    async def gather(self, description: str, jobs: Sequence[T], work: Callable[[T], Awaitable[R]]) -> list[R]:
+        """Do jobs that call the models. Once all have got as far as they can, raise if one could not finish."""
+        results, failures = dict[int, R](), list[CallFailed]()
+
+        async def do(index: int) -> None:
+            try:
+                results[index] = await work(jobs[index])
+            except CallFailed as failure:
+                failures.append(failure.with_traceback(None))
+            advance()
+
+        with progress_bar(description, len(jobs)) as advance:
+            await for_each(range(len(jobs)), do, max((m.concurrency for m in self._models.values()), default=1))
+        if failures:
+            self.finish(failures)
+        return [results[index] for index in range(len(jobs))]
 
     def finish(self, failures: list[CallFailed]) -> None:
         """Write out the requests that wait, and raise the gravest of what happened to the command's calls."""

@@ -55,6 +55,13 @@ async def ask_for(form: type[F], model: Model, prompt: str) -> F:
     raise Unreadable(f"{model.label} gave no valid {form.__name__} ({problem})")
 
 
+def read_form(form: type[F], reply: Reply) -> F | None:
+    try:
+        return form.model_validate_json(_json_in(reply))
+    except ValidationError:
+        return None
+
+
 def _json_in(reply: Reply) -> str:
     """Servers that ignore the schema wrap the object in prose or a code fence."""
     found = re.search(r"\{.*\}", without_thinking(reply.text or ""), re.DOTALL)

@@ -100,7 +100,7 @@ def audit(
         items=len(items),
         repeated_items=len(items) - len(set(map(_content, items))),
         inferences=solve(items, encoder, seed),
-        diversity=measure_diversity(split, stories, chosen.slots, *read_labels(split)),
+        diversity=measure_diversity(split, stories, set(chosen.slots), *read_labels(split)),
         against=overlap,
     )
 

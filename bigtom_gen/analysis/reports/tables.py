@@ -16,6 +16,8 @@ from bigtom_gen.suites import Layout
 
 T = TypeVar("T")
 ALL, JOINT = "all", "joint"
+# The row of groups that span inferences.
+ALL_RIGHT = "all_right"
 ONE_LETTER_SHARE = 0.9
 ONE_LETTER_MIN_ANSWERS = 20
 
@@ -132,7 +134,13 @@ def partition(
         level = answer.item.factors.get(layout.columns or "")
         return layout.words(layout.columns, level) if layout.columns and level else ALL
 
-    for inference, of_inference in grouped(answers, lambda answer: answer.item.inference).items():
+    answers = list(answers)
+    groups = grouped(answers, lambda answer: answer.item.group).values()
+    across = [answer for group in groups if len({each.item.inference for each in group}) > 1 for answer in group]
+    for inference, of_inference in [
+        *grouped(answers, lambda answer: answer.item.inference).items(),
+        (ALL_RIGHT, across),
+    ]:
         for pairs, of_row in grouped(of_inference, lambda answer: row_levels(answer.item, layout)).items():
             cells = {name: measure(of_cell, False) for name, of_cell in grouped(of_row, column).items()}
             if layout.overall:

@@ -23,11 +23,14 @@ class Usage:
 
 
 def measure_usage(series: Series, prices: Prices) -> Usage:
-    calls = {}
+    calls: dict[object, tuple[int | None, int | None]] = {}
     for item, result in scored(series.answers):
         shown = tuple(item.options[index] for index in result.order)
         sample = result.sample if result.scoring == "text" else 0
-        calls[item.story, item.question, shown, sample] = result.input_tokens, result.output_tokens
+        if step := result.first_step:
+            calls[step.call] = step.input_tokens, step.output_tokens
+        if not step or result.reply is not None or result.logprobs or result.input_tokens is not None:
+            calls[item.story, item.question, shown, sample] = result.input_tokens, result.output_tokens
     where = (series.name, series.run.manifest.split.name, series.suite, series.item_set, len(calls))
     tokens = [(read, written) for read, written in calls.values() if read is not None and written is not None]
     if len(tokens) < len(calls):

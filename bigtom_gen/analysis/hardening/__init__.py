@@ -1,0 +1,1 @@
+"""Finding the plots that a model fails."""

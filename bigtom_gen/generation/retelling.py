@@ -1,0 +1,140 @@
+"""Rewriting nested stories as prose, which is kept only if a reader finds the same events in it."""
+
+import json
+import logging
+from dataclasses import replace
+from itertools import zip_longest
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from bigtom_gen.documents import dump_yaml
+from bigtom_gen.errors import InputError, require_at_least
+from bigtom_gen.evaluation.selection import matching_names
+from bigtom_gen.files import StrPath, as_list, refuse_used, write_lines
+from bigtom_gen.models.calls import Settings
+from bigtom_gen.models.dispatch import Dispatch
+from bigtom_gen.models.model import Model
+from bigtom_gen.models.pool import open_pool
+from bigtom_gen.models.running import run_sync
+from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.models.structured import Form, ask_for
+from bigtom_gen.prompts import render
+from bigtom_gen.records import Item
+from bigtom_gen.splits.store import Split, load_split
+from bigtom_gen.suites import load_stories
+from bigtom_gen.text import one_line
+from bigtom_gen.timeline.nested import Telling
+from bigtom_gen.timeline.plots import FIRST, Plot
+from bigtom_gen.timeline.tracker import Event
+
+log = logging.getLogger(__name__)
+
+
+class Prose(Form):
+    first: str
+    second: str
+
+
+class EventRead(Form):
+    kind: Literal["leave", "arrive", "change", "tell", "lie", "watch", "distracted"]
+    who: str
+    to: str
+    state: int
+
+
+class Reading(Form):
+    present_at_first: list[str]
+    state_at_first: int
+    events: list[EventRead]
+    names_a_belief: bool
+
+
+class Retold(NamedTuple):
+    items: list[Item]
+    fault: str | None
+
+
+def retell(
+    split: StrPath | Split,
+    model: str,
+    folder: StrPath,
+    *,
+    verifier: str | None = None,
+    suite: StrPath = "nested",
+    conditions: str | list[str] | None = None,
+    limit: int | None = None,
+    seed: int = 0,
+    settings: Settings | None = None,
+    dispatch: Dispatch | None = None,
+) -> Path:
+    """Have a model rewrite a suite's stories as prose, and return the path of a suite of the pairs that were kept.
+
+    A pair is kept if the verifier, which sees one story at a time, reads exactly the plot's events back from both.
+    """
+    require_at_least(1, limit=limit)
+    split, folder = load_split(split), Path(folder)
+    chosen, stories = load_stories(suite, split.template(), split.scenarios[:limit])
+    wanted = matching_names(stories.conditions, as_list(conditions or ()))
+    every = (telling for scenario in split.scenarios[:limit] for telling in stories.tellings(scenario, seed))
+    tellings = [telling for telling in every if any(item.condition in wanted for item in telling.items)]
+    specs = ModelSpec.parse(model), ModelSpec.parse(verifier or model)
+    refuse_used(folder, "dropped.jsonl")
+    retold = run_sync(_retell_all(tellings, specs, folder, settings or Settings(), dispatch or Dispatch()))
+    dropped = [{"fault": fault, "stories": [item.story for item in items]} for items, fault in retold if fault]
+    write_lines(folder / "dropped.jsonl", (json.dumps(each, ensure_ascii=False) for each in dropped))
+    if len(dropped) == len(retold):
+        raise InputError(f"no pair could be read back, as {folder / 'dropped.jsonl'} shows. Use stronger models.")
+    name = f"{chosen.name}-prose"
+    kept = (replace(item, suite=name) for items, fault in retold if not fault for item in items)
+    write_lines(folder / "prose.jsonl", (item.to_json() for item in kept))
+    about = f"Stories of {chosen.name} (seed {seed}), rewritten by {specs[0].label} and read back by {specs[1].label}."
+    table = chosen.layout.model_dump(mode="json", exclude_defaults=True)
+    spec = {"name": name, "about": about, "engine": "fixed", "items": "prose.jsonl", "table": table}
+    write_lines(folder / "suite.yaml", [dump_yaml(spec)])
+    log.info("%s: %d of %d pairs were kept.", folder / "suite.yaml", len(retold) - len(dropped), len(retold))
+    return folder / "suite.yaml"
+
+
+async def _retell_all(
+    tellings: list[Telling], specs: tuple[ModelSpec, ModelSpec], folder: Path, settings: Settings, dispatch: Dispatch
+) -> list[Retold]:
+    async with open_pool(folder, dispatch) as pool:
+        writer, reader = (pool.add(spec, settings) for spec in specs)
+        await pool.start()
+        written = await pool.gather("rewritten", tellings, lambda telling: _rewrite(telling, writer))
+        stories = [(told, *each) for told in written for each in zip(told.pair, told.items, strict=True)]
+        faults = await pool.gather("read back", stories, lambda story: _read_back(*story, reader))
+    return [Retold(told.items, a or b) for told, a, b in zip(written, faults[::2], faults[1::2], strict=True)]
+
+
+async def _rewrite(telling: Telling, writer: Model) -> Telling:
+    """The rules that the keys rest on are kept word for word."""
+    first, second = (item.story.replace(f" {telling.rules}", "", 1) for item in telling.items)
+    prose = await ask_for(Prose, writer, render("retell", first=first, second=second))
+    texts = (f"{one_line(text)} {telling.rules}" for text in (prose.first, prose.second))
+    return replace(telling, items=[item.retold(text) for item, text in zip(telling.items, texts, strict=True)])
+
+
+async def _read_back(telling: Telling, plot: Plot, item: Item, reader: Model) -> str | None:
+    """Say how what is read differs from the plot. The states are numbered alphabetically, which tells nothing."""
+    states, names = sorted(telling.states, key=telling.states.__getitem__), telling.names
+    story = item.story.removesuffix(f" {telling.rules}")
+    read = await ask_for(Reading, reader, render("read_back", story=story, states=map(telling.states.get, states)))
+
+    def planned(event: Event) -> tuple[str, str, str, int]:
+        who, to = (names.get(person, "").casefold() for person in (event.who, "".join(event.to)))
+        return event.kind, who, to, states.index(event.value) + 1 if event.value else 0
+
+    if {*map(_name, read.present_at_first)} != {*map(_name, names.values())}:
+        return f"at first, it has {', '.join(read.present_at_first) or 'nobody'} present"
+    if read.state_at_first != states.index(FIRST) + 1:
+        return "it starts from the other state"
+    found = ((e.kind, "" if e.kind == "change" else _name(e.who), _name(e.to), e.state) for e in read.events)
+    for number, (wanted, got) in enumerate(zip_longest(map(planned, plot.events), found), 1):
+        if wanted != got:
+            return f"event {number} was read as {got}, not {wanted}"
+    return "it says what someone believes" if read.names_a_belief else None
+
+
+def _name(text: str) -> str:
+    return one_line(text).casefold()
