@@ -8,44 +8,44 @@ rules: >-
   All of them go by the last thing that they saw or were told about ${thing}, and know this of each other. They make no
   guesses about what happens in their absence, and just coming back reveals nothing.
 
-# Where there are several, each person has one.
+# Where there are several, each person has one. Leaving, arriving and asides take ten words, so length shows no event.
 events:
   leave:
-    - After a while, ${who} goes off, out of sight and earshot.
-    - Soon after that, ${who} walks well away.
-    - A bit later, ${who} leaves to run an errand.
+    - After a while, ${who} goes out of sight and earshot.
+    - Soon after that, ${who} goes off somewhere else for now.
+    - A bit later, ${who} leaves to run a quick errand.
   arrive:
-    - After a while, ${who} comes back.
-    - Soon after that, ${who} is back ${here}.
-    - A bit later, ${who} returns from outside and settles down again.
+    - After a while, ${who} comes back to the same spot.
+    - Soon after that, ${who} is back in the same place.
+    - A bit later, ${who} returns and settles down once more.
   change:
     - Then ${actor} ${makes}, ${openly}.
   tell:
-    - At one point, ${who} remarks to everyone ${here} that ${state}.
+    - Next, ${who} remarks to everyone ${here} that ${state}.
   tell_privately:
-    - At one point, ${who} sends ${to} a private message, read at once, saying that ${state}.
+    - Next, ${who} sends ${to} a private message, read at once, saying that ${state}.
   lie:
-    - At one point, ${who} lies to everyone ${here}, claiming that ${state}.
+    - Next, ${who} lies to everyone ${here}, claiming that ${state}.
   lie_privately:
-    - At one point, ${who} lies to ${to} in a private message, read at once, claiming that ${state}.
+    - Next, ${who} lies to ${to} in a private message, read at once, claiming that ${state}.
   watch:
     - Unknown to the others, ${who} has crept close enough to see and hear this and who is there, and then slips off again.
   distracted:
     - Unknown to the others, ${who} is lost in thought just then, and takes in none of this.
 
 asides:
-  - Meanwhile, ${who} wonders what to have for dinner.
-  - Meanwhile, ${who} reties a loose shoelace.
-  - Meanwhile, ${who} remembers an unpaid bill.
-  - For a moment, ${who} hums an old tune.
-  - For a moment, ${who} feels a sneeze coming on.
-  - Around this time, ${who} finds a coin in a pocket.
-  - Around this time, ${who} makes a mental note to call a cousin.
-  - Around this time, ${who} stretches a stiff shoulder.
-  - Somewhere a dog barks twice.
-  - An aeroplane passes far overhead.
-  - The day is getting warmer.
-  - A car alarm goes off in the distance, and stops.
+  - After a while, ${who} wonders what to have for dinner.
+  - After a while, ${who} remembers a bill that needs paying.
+  - After a while, ${who} starts to hum an old tune.
+  - Soon after that, ${who} feels a slight sneeze coming on.
+  - Soon after that, ${who} finds a coin in a pocket.
+  - Soon after that, ${who} rubs at a rather stiff shoulder.
+  - A bit later, ${who} makes a note to buy stamps.
+  - A bit later, ${who} thinks of ringing an old friend.
+  - A bit later, ${who} brushes some fluff off a sleeve.
+  - After a while, a dog barks twice in the distance.
+  - Soon after that, an aeroplane passes over very high up.
+  - A bit later, a distant car alarm starts and stops.
 
 question: At the end, what does ${first} ${rest}${verb} about ${thing}?
 option: ${all} believes that ${state}.
