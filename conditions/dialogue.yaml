@@ -3,7 +3,7 @@ about: Conversations that people leave and rejoin, with the kinds of question of
 engine: timeline
 
 dialogues:
-  people: 5
+  people: 6
 
 table:
   rows: [access]

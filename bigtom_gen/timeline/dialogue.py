@@ -17,17 +17,19 @@ SETS = ("control", "missed1", "missed2", "missed3")
 
 
 class Company(Strict):
-    people: int = Field(default=5, ge=4, le=12)
+    people: int = Field(default=6, ge=5, le=12)
 
 
 @dataclass
 class News:
-    """One person's own news. `passed_to` is whom a listener tells later, while its owner is away."""
+    """One person's own news. While its owner is away, the `relayer` tells the one whom it is `passed_to`."""
 
     name: str
     topic: Topic
     owner: str
     listeners: list[str]
+    relayer: str
+    relayer_hears: bool
     passed_to: str | None
     value: str
     rejected: str
@@ -77,8 +79,8 @@ class Conversation:
 
     def share(self, news: News, *, again: bool) -> None:
         """Anyone may speak just before and just after the news, so a name near it does not show who heard it."""
-        speaker = news.listeners[0] if again else news.owner
-        hearers = [str(news.passed_to)] if again else news.listeners
+        speaker = news.relayer if again else news.owner
+        hearers = [str(news.passed_to)] if again else [*news.listeners, *([news.relayer] if news.relayer_hears else [])]
         before, after = (self.dice.pick([p for p in self.people if p not in (speaker, news.owner)]) for _ in range(2))
         self.gather([speaker, *hearers, *([] if again else [before])])
         if self.dice.pick([True, False]):
@@ -116,9 +118,11 @@ class Dialogue:
             told = list(_draw_news(dice, people))
             conversation = _converse(dice, people, told)
             opening = fill(f"{dice.pick(talk().settings)} {talk().rules}", {"people": listed(people)})
-            # The control's answers are yes, so one of the other three is too, and each kind of question is balanced.
-            wanted = zip(*([True, *dice.shuffled([True, False, False])] for _ in range(2)), strict=True)
-            for news, answers in zip(told, wanted, strict=True):
+            # The control's answers are yes, and so is one other's, which is likelier the further that news reaches.
+            reach = [news.name for news in told[1:] for _ in range(len(news.listeners) + bool(news.passed_to))]
+            known = dice.pick(reach), dice.pick(reach)
+            for news in told:
+                answers = (news.name in ("control", name) for name in known)
                 questions = list(_questions(dice, conversation, news, *answers))
                 for name, question, options, answer in questions:
                     yield Item.of(
@@ -137,23 +141,27 @@ class Dialogue:
 
 
 def _draw_news(dice: Dice, people: list[str]) -> Iterator[News]:
-    """All hear the control. The other three reach as many people together, so half of all who are asked about know."""
-    cuts = sorted(dice.shuffled(range(1, len(people) - 1))[:2])
-    reach = [len(people) - 1, cuts[0], cuts[1] - cuts[0], len(people) - 1 - cuts[1]]
-    for name, topic, owner, count in zip(
-        SETS, dice.shuffled(talk().topics), dice.shuffled(people), reach, strict=False
-    ):
-        listeners = dice.shuffled(person for person in people if person != owner)[:count]
-        passed_to = listeners.pop() if name != "control" and count > 1 and dice.pick([True, False]) else None
-        yield News(name, topic, owner, listeners, passed_to, *dice.shuffled(topic.values)[:2])
+    """Two people have two pieces of news each, and the questions are about the rest.
+
+    Each of those learns the control and one other piece, so how much someone talks or stays tells nothing.
+    """
+    one, two, *rest = dice.shuffled(people)
+    a, b = sorted(dice.shuffled(range(1, len(rest)))[:2])
+    reached = [list(rest), rest[:a], rest[a:b], rest[b:]]
+    roles = dice.shuffled([(one, two), (two, one)] * 2)
+    for name, topic, (owner, relayer), listeners in zip(SETS, dice.shuffled(talk().topics), roles, reached, strict=False):
+        passed_to = listeners.pop() if name != "control" and len(listeners) > 1 else None
+        hears = name == "control" or bool(passed_to) or dice.pick([True, False])
+        yield News(name, topic, owner, listeners, relayer, hears, passed_to, *dice.shuffled(topic.values)[:2])
 
 
 def _converse(dice: Dice, people: list[str], told: list[News]) -> Conversation:
     conversation, shared = Conversation(dice, people, list(people)), set()
+    # Were all there at first or at last, the control could be told by how near it is to that end.
+    conversation.gather(dice.shuffled(people)[:-2])
     for news in dice.shuffled([*told, *(news for news in told if news.passed_to)]):
         conversation.share(news, again=news.name in shared)
         shared.add(news.name)
-    conversation.gather(people)
     return conversation
 
 
@@ -162,7 +170,7 @@ def _questions(
 ) -> Iterator[tuple[str, str, list[str], Choice]]:
     """`first` and `second` say whether the questions on beliefs are to be about someone who knows."""
     observations = observe(dict.fromkeys(conversation.people, ROOM), conversation.events)
-    others = dice.shuffled(person for person in conversation.people if person != news.owner)
+    others = dice.shuffled(person for person in conversation.people if person not in (news.owner, news.relayer))
     asked = news.worded(news.topic.question)
 
     def knows(*chain: str) -> bool:
@@ -174,13 +182,12 @@ def _questions(
         return options, options.index(texts[not holds])
 
     yield "fact", asked, *either(True, "", "${fact}.", news.topic.fact.replace("${value}", "${rejected}") + ".")
-    # Whoever passes the news on says it in so many words.
-    silent = [person for person in others if not news.passed_to or person != news.listeners[0]]
-    who = dice.pick([person for person in silent if knows(person) == first])
+    who = dice.pick([person for person in others if knows(person) == first])
     question = news.worded("By the end, what does ${who} believe about ${about}?", who=who)
     beliefs = "${who} believes that ${fact}.", "${who} has not heard what ${owner} decided."
     yield "first_order_belief", question, *either(first, who, *beliefs)
-    who = dice.pick([person for person in others if knows(news.owner, person) == second])
+    fitting = [person for person in others if knows(news.owner, person) == second]
+    who = news.passed_to if news.passed_to in fitting and dice.pick([True, False]) else dice.pick(fitting)
     question = news.worded("By the end, what does ${owner} think that ${who} believes about ${about}?", who=who)
     yield "second_order_belief", question, *either(second, who, *(f"${{owner}} thinks that {text}" for text in beliefs))
     for kind, does, can in [
