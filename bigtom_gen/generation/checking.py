@@ -32,9 +32,9 @@ class TemplateCheck(Printable):
         for item in self.items:
             inferences.setdefault((item.suite, item.inference), []).append(item)
         for (suite, inference), (first, *others) in inferences.items():
-            key = "No key." if first.kind == "rating" else f"Key: {first.worded(first.answer)}"
-            text = fill(f"{first.story} {first.question} {key}", 100, initial_indent="  ", subsequent_indent="  ")
+            text = fill(f"{first.story} {first.question}", 100, initial_indent="  ", subsequent_indent="  ")
             lines += ["", f"{suite}, {inference}: {1 + len(others)} conditions, such as {first.condition}", text]
+            lines += [f"  {'key' if n in first.keyed else '   '} - {option}" for n, option in enumerate(first.options)]
         return "\n".join([*lines, *([""] if self.warnings else []), *(f"! {warning}" for warning in self.warnings)])
 
 

@@ -141,13 +141,20 @@ def partition(
         *grouped(answers, lambda answer: answer.item.inference).items(),
         (ALL_RIGHT, across),
     ]:
-        for pairs, of_row in grouped(of_inference, lambda answer: row_levels(answer.item, layout)).items():
+        ordered = sorted(of_inference, key=lambda answer: _numbers(answer.item, [*layout.rows, layout.columns]))
+        for pairs, of_row in grouped(ordered, lambda answer: row_levels(answer.item, layout)).items():
             cells = {name: measure(of_cell, False) for name, of_cell in grouped(of_row, column).items()}
             if layout.overall:
                 cells[ALL] = measure(of_row, False)
             cells[JOINT] = measure(of_row, True)
             label = ", ".join(filter(None, (layout.words(*pair) for pair in pairs)))
             yield Cells(inference, dict(pairs), label, cells), of_row
+
+
+def _numbers(item: Item, factors: Sequence[str | None]) -> list[int]:
+    """Levels that are counts go in rising order. Others, 0 and 1 as no and yes among them, keep the suite's."""
+    levels = (item.factors.get(factor or "", "") for factor in factors)
+    return [max(1, int(level)) if level.isdecimal() and len(level) < 10 else 1 for level in levels]
 
 
 def factors_of(item: Item) -> dict[str, str]:
