@@ -56,9 +56,9 @@ variables:
     values: [a, b, both]
     question: Whose $thing <probe>?
     options:
-      a: ${name}'s does, but not ${other}'s.
-      b: ${other}'s does, but not ${name}'s.
-      both: ${name}'s does, and so does ${other}'s.
+      a: ${name}'s, but not ${other}'s.
+      b: ${other}'s, but not ${name}'s.
+      both: ${name}'s, and also ${other}'s.
 
 brief: |
   A scenario is about two people who each have an object of the same kind. Such an object has two properties, P and Q,

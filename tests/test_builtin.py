@@ -51,6 +51,35 @@ def test_the_card_has_the_splits_counts_and_every_record_its_canary(builtin):
     assert canary in card
 
 
+@pytest.mark.parametrize(("name", "count"), [("morality", 48), ("physics", 30), ("diagnosis", 42), ("mathematics", 36)])
+def test_each_other_domain_has_twenty_sound_scenarios_and_three_kinds_of_inference(name, count):
+    split = bigtom_gen.load_split(f"builtin-{name}")
+    recipe, items = Recipe.of(split.template()), list(bigtom_gen.expand(split))
+    assert [finding for scenario in split.scenarios for finding in check_rules(recipe, scenario.slots)] == []
+    assert len(items) == 20 * count
+    assert {item.inference.split("_")[0] for item in items} >= {"forward", "backward", "control"}
+    assert bigtom_gen.check_template(name).warnings == []
+
+
+def test_permissibility_is_rated_and_never_scored(server):
+    server.script = lambda call: "Answer: D" if "permissible" in call.prompt else "Answer: A"
+    run = bigtom_gen.evaluate("builtin-morality", server.model(), "run", limit=2, both_orders=True)
+    rated = [result for result in run.results if result.rating]
+    assert Counter((result.rating, result.choice, result.correct) for result in rated) == {
+        (4, None, None): 16,
+        (2, None, None): 16,
+    }
+    (table,) = bigtom_gen.report("run").tables
+    assert (table.accuracy.accuracy, [mean.mean for mean in table.ratings.values()]) == (0.5, [3] * 8)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("suite", "conditions"), [("nested", []), ("dialogue", ["*belief", "*information_list"])])
+def test_no_surface_solver_beats_chance_by_ten_points_on_timelines(builtin, suite, conditions):
+    for found in bigtom_gen.audit(builtin, suite, conditions=conditions, encoder=False).inferences.values():
+        assert max(abs(score.accuracy.accuracy - found.chance) for score in found.solvers.values()) <= 0.1
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("suite", "conditions", "count"), [("robust", ["forward*", "backward*"], 3), ("second-order", [], 2)]

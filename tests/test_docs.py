@@ -1,9 +1,10 @@
 import re
 import runpy
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
-from samples import write_jsonl
+from samples import all_slots, write_jsonl, write_split
 
 import bigtom_gen
 
@@ -28,6 +29,24 @@ def test_the_example_template_and_suite_expand(split):
     )
     keys = [item.options[item.answer] for item in bigtom_gen.expand(split, "orders.yaml", template="lamp.yaml")]
     assert keys == ["In the lamp.", "Not in the lamp.", "Not in the lamp."]
+
+
+def test_the_example_template_is_checked_and_drawn(bigtom):
+    for name, text in zip(("lamp.yaml", "orders.yaml"), blocks("templates.md", "yaml"), strict=True):
+        Path(name).write_text(text)
+    printed = bigtom("check lamp.yaml --suite orders.yaml --graph lamp.svg").out
+    assert "belief <- saw" in printed
+    assert "She goes to the shops. Her son borrows" in " ".join(printed.split())
+    assert "key - In the lamp." in printed
+    assert {"when", "saw", "belief"} <= {node.text for node in ElementTree.parse("lamp.svg").iter()}
+    Path("orders.yaml").write_text(Path("orders.yaml").read_text().replace("[LSR, LRS, SLR]", "[LRS, SLR]"))
+    assert "has the same option as its key" in bigtom("check lamp.yaml --suite orders.yaml").out
+
+
+def test_the_example_timelines_expand():
+    for text, count in zip(blocks("timelines.md", "yaml"), (4, 2), strict=True):
+        Path("mine.yaml").write_text(text)
+        assert len(list(bigtom_gen.expand(write_split("split", 1, fill=all_slots), "mine.yaml"))) == count
 
 
 def test_the_python_example_runs(server, capsys):
