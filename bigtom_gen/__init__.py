@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from bigtom_gen.analysis.circularity.runner import circularity, cross_evaluate
     from bigtom_gen.analysis.hardening.runner import harden
     from bigtom_gen.analysis.reports.report import Report, report
+    from bigtom_gen.arena.runner import play
     from bigtom_gen.errors import BigtomError, Incomplete, InputError, Waiting
     from bigtom_gen.evaluation.runner import evaluate
     from bigtom_gen.evaluation.runs import Run, load_run
@@ -48,6 +49,7 @@ __all__ = [
     "import_split",
     "load_run",
     "load_split",
+    "play",
     "report",
     "retell",
     "review",
@@ -62,6 +64,7 @@ _HOMES = {
     "analysis.reports.report": ("Report", "report"),
     "analysis.hardening.runner": ("harden",),
     "generation.retelling": ("retell",),
+    "arena.runner": ("play",),
     "errors": ("BigtomError", "Incomplete", "InputError", "Waiting"),
     "evaluation.runner": ("evaluate",),
     "evaluation.runs": ("Run", "load_run"),

@@ -17,7 +17,7 @@ StrPath = str | Path
 MAX_TEXT_BYTES, MAX_LINES_BYTES, MAX_LINE = 500 * 10**6, 10_000 * 10**6, 10 * 10**6
 STORED = {
     "split.json": ("scenarios.jsonl", "rejected.jsonl", "labels.jsonl", "template.yaml"),
-    "run.json": ("items.jsonl", "results.jsonl", "events.jsonl", "private.jsonl"),
+    "run.json": ("items.jsonl", "results.jsonl", "events.jsonl", "private.jsonl", "episodes.jsonl", "measures.jsonl"),
 }
 
 

@@ -5,14 +5,17 @@ from functools import cache
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bigtom_gen.files import bundled
+from bigtom_gen.text import quoted
 
 
 @cache
 def _environment() -> Environment:
     loader = FileSystemLoader([bundled("evals"), bundled("evals") / "export", bundled("templates") / "prompts"])
-    return Environment(
+    environment = Environment(
         loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, auto_reload=False
     )
+    environment.filters["quoted"] = quoted
+    return environment
 
 
 def render(prompt: str, /, **values: object) -> str:

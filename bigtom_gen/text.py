@@ -1,5 +1,6 @@
 """Words and sentences of English prose."""
 
+import json
 import re
 from collections.abc import Container
 from itertools import count
@@ -40,6 +41,16 @@ def content_words(text: str) -> set[str]:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def folded(text: str) -> str:
+    """For comparing names, whatever their case and spacing."""
+    return one_line(text).casefold()
+
+
+def quoted(text: str) -> str:
+    """On one line and with its quotation marks escaped, so that it cannot pass for what stands around it."""
+    return json.dumps(one_line(text), ensure_ascii=False)
 
 
 def sentences(text: str) -> list[str]:

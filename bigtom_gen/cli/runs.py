@@ -72,7 +72,7 @@ def evaluate(
 
 
 def report(
-    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Folders written by `eval` or `study`.")],
+    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Folders written by `eval`, `study` or `play`.")],
     by: Annotated[list[str] | None, Option(metavar="FACTOR", help="A factor, or `condition`. Repeatable.")] = None,
     condition: options.Conditions = None,
     baseline: Annotated[str | None, Option(help="Compare only with this model or method.")] = None,
@@ -81,7 +81,8 @@ def report(
     section: Annotated[
         list[str] | None,
         Option(
-            help="scores, overview, studies, comparisons, effects, position, distances, usage or failures. Repeatable."
+            help="scores, overview, studies, games, saying, comparisons, effects, position, distances, usage, "
+            "failures or transcripts. Repeatable."
         ),
     ] = None,
     seed: options.Seed = 0,

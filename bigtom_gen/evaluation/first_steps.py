@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Literal
 
 from bigtom_gen.models.calls import Reply, Request
-from bigtom_gen.models.structured import Form, read_form, request_for
+from bigtom_gen.models.structured import Form, Unreadable, read_form, request_for
 from bigtom_gen.prompts import render
-from bigtom_gen.text import one_line, without_thinking
+from bigtom_gen.text import folded, one_line, without_thinking
 from bigtom_gen.timeline.tracker import Observation, belief
 
 
@@ -45,11 +45,13 @@ class Happening(Form):
 
     def observation(self) -> Observation:
         groups = self.perceived_by, self.secretly_perceived_by, self.secretly_missed_by
-        openly, secretly, missed = (frozenset(map(_name, names)) for names in groups)
-        said, speaker = self.how != "happens", _name(self.speaker)
+        openly, secretly, missed = (frozenset(map(folded, names)) for names in groups)
+        said, speaker = self.how != "happens", folded(self.speaker)
         audience = (openly - secretly) | missed | ({speaker} if said and speaker else set())
         liar = speaker if self.how == "lie" else None
-        return Observation(_name(self.fact), one_line(self.value), (audience | secretly) - missed, audience, said, liar)
+        return Observation(
+            folded(self.fact), one_line(self.value), (audience | secretly) - missed, audience, said, liar
+        )
 
 
 class Extraction(Form):
@@ -64,20 +66,19 @@ class Tracking(FirstStep):
         return request_for(Extraction, render("extraction", story=story))
 
     def story(self, reply: Reply, story: str, question: str) -> str | None:
-        found = read_form(Extraction, reply)
-        return render("tracked", story=story, facts=dict(_beliefs(found, question))) if found and found.events else None
+        try:
+            found = read_form(Extraction, reply)
+        except Unreadable:
+            return None
+        return render("tracked", story=story, facts=dict(_beliefs(found, question))) if found.events else None
 
 
 def _beliefs(found: Extraction, question: str) -> Iterator[tuple[str, list[tuple[list[str], str | None]]]]:
     """For each fact: the truth, what each person believes, and the chains of names as the question has them."""
     observations = [event.observation() for event in found.events]
-    people = {_name(person): one_line(person) for person in found.people if person.strip()}
+    people = {folded(person): one_line(person) for person in found.people if person.strip()}
     pattern = "|".join(map(re.escape, sorted(people, key=len, reverse=True)))
-    named = re.findall(rf"(?<!\w)(?:{pattern})(?!\w)", _name(question)) if people else []
+    named = re.findall(rf"(?<!\w)(?:{pattern})(?!\w)", folded(question)) if people else []
     chains = [[], *([person] for person in people), *(named[:end] for end in range(2, len(named) + 1))]
-    for fact, shown in {_name(event.fact): one_line(event.fact) for event in found.events}.items():
+    for fact, shown in {folded(event.fact): one_line(event.fact) for event in found.events}.items():
         yield shown, [([people[person] for person in chain], belief(observations, chain, fact)) for chain in chains]
-
-
-def _name(text: str) -> str:
-    return one_line(text).casefold()

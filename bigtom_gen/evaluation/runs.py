@@ -142,16 +142,20 @@ class Run:
         write_lines(self.path / "results.jsonl", (result.model_dump_json() for result in self.results))
 
 
-def existing_run(folder: Path, kind: str) -> Run | None:
-    """Check a folder that is about to be written as a run of this kind, and return what it holds already."""
+def holds_run(folder: Path, kind: str) -> bool:
+    """Check a folder that is about to be written as a run of this kind."""
     if not (folder / "run.json").exists():
-        for name in ("split.json", "results.jsonl", "items.jsonl"):
+        for name in ("split.json", "results.jsonl", "items.jsonl", "episodes.jsonl"):
             if (folder / name).exists():
                 raise InputError(f"{folder} holds {name} but is not a run. Give the run a folder of its own.")
-        return None
+        return False
     if (found := run_kind(folder)) != kind:
         raise InputError(f"{folder} holds a run of `bigtom {found}`. Give this run a folder of its own.")
-    return load_run(folder)
+    return True
+
+
+def existing_run(folder: Path, kind: str) -> Run | None:
+    return load_run(folder) if holds_run(folder, kind) else None
 
 
 def run_kind(run: StrPath | Run) -> str:
@@ -166,7 +170,8 @@ def load_run(run: StrPath | Run) -> Run:
     """Open a run's folder."""
     if isinstance(run, Run):
         return run
-    path, _ = Path(run), run_kind(run)
+    if run_kind(path := Path(run)) == "play":
+        raise InputError(f"{path} holds episodes of a game, and no answers to items. `bigtom report` shows it.")
     loaded = Run(path, read_manifest(path / "run.json", RunManifest, FORMAT))
     if (path / "results.jsonl").exists():
         loaded.items = read_records(path / "items.jsonl", Item)

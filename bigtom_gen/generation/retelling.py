@@ -22,7 +22,7 @@ from bigtom_gen.prompts import render
 from bigtom_gen.records import Item
 from bigtom_gen.splits.store import Split, load_split
 from bigtom_gen.suites import load_stories
-from bigtom_gen.text import one_line
+from bigtom_gen.text import folded, one_line
 from bigtom_gen.timeline.nested import Telling
 from bigtom_gen.timeline.plots import FIRST, Plot
 from bigtom_gen.timeline.tracker import Event
@@ -125,16 +125,12 @@ async def _read_back(telling: Telling, plot: Plot, item: Item, reader: Model) ->
         who, to = (names.get(person, "").casefold() for person in (event.who, "".join(event.to)))
         return event.kind, who, to, states.index(event.value) + 1 if event.value else 0
 
-    if {*map(_name, read.present_at_first)} != {*map(_name, names.values())}:
+    if {*map(folded, read.present_at_first)} != {*map(folded, names.values())}:
         return f"at first, it has {', '.join(read.present_at_first) or 'nobody'} present"
     if read.state_at_first != states.index(FIRST) + 1:
         return "it starts from the other state"
-    found = ((e.kind, "" if e.kind == "change" else _name(e.who), _name(e.to), e.state) for e in read.events)
+    found = ((e.kind, "" if e.kind == "change" else folded(e.who), folded(e.to), e.state) for e in read.events)
     for number, (wanted, got) in enumerate(zip_longest(map(planned, plot.events), found), 1):
         if wanted != got:
             return f"event {number} was read as {got}, not {wanted}"
     return "it says what someone believes" if read.names_a_belief else None
-
-
-def _name(text: str) -> str:
-    return one_line(text).casefold()

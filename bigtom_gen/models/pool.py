@@ -95,6 +95,15 @@ class Pool:
 
     async def gather(self, description: str, jobs: Sequence[T], work: Callable[[T], Awaitable[R]]) -> list[R]:
         """Do jobs that call the models. Once all have got as far as they can, raise if one could not finish."""
+        results, failures = await self.attempt(description, jobs, work)
+        if failures:
+            self.finish(failures)
+        return results
+
+    async def attempt(
+        self, description: str, jobs: Sequence[T], work: Callable[[T], Awaitable[R]]
+    ) -> tuple[list[R], list[CallFailed]]:
+        """The results of the jobs that finish, in their order, and what stopped the others."""
         results, failures = dict[int, R](), list[CallFailed]()
 
         async def do(index: int) -> None:
@@ -106,9 +115,7 @@ class Pool:
 
         with progress_bar(description, len(jobs)) as advance:
             await for_each(range(len(jobs)), do, max((m.concurrency for m in self._models.values()), default=1))
-        if failures:
-            self.finish(failures)
-        return [results[index] for index in range(len(jobs))]
+        return [results[index] for index in sorted(results)], failures
 
     def finish(self, failures: list[CallFailed]) -> None:
         """Write out the requests that wait, and raise the gravest of what happened to the command's calls."""

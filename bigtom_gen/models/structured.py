@@ -27,7 +27,7 @@ F = TypeVar("F", bound=Form)
 
 
 class Unreadable(CallFailed):
-    """The model finished its replies, but none fitted the schema."""
+    """The model replied, but not in a way that fits the schema."""
 
 
 def request_for(form: type[Form], prompt: str) -> Request:
@@ -40,10 +40,9 @@ async def ask_for(form: type[F], model: Model, prompt: str) -> F:
     for sample in count():
         reply = await model.ask(replace(first_try, sample=sample))
         try:
-            return form.model_validate_json(_json_in(reply))
-        except ValidationError as error:
-            first = error.errors()[0]
-            problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}" if first["loc"] else "it is no JSON object"
+            return read_form(form, reply)
+        except Unreadable as error:
+            problem = str(error)
         if reply.finish == "length":
             raise CallFailed(f"{model.label} was cut off by the token cap, so give a higher --max-tokens")
         if reply.reused:
@@ -51,15 +50,16 @@ async def ask_for(form: type[F], model: Model, prompt: str) -> F:
         if (sample + 1) % TRIES == 0:
             break
         log.info("%s gave no valid %s (%s), and is asked again.", model.label, form.__name__, problem)
-    problem = "it refused" if reply.finish == "refusal" else problem
     raise Unreadable(f"{model.label} gave no valid {form.__name__} ({problem})")
 
 
-def read_form(form: type[F], reply: Reply) -> F | None:
+def read_form(form: type[F], reply: Reply) -> F:
     try:
         return form.model_validate_json(_json_in(reply))
-    except ValidationError:
-        return None
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}" if first["loc"] else "it is no JSON object"
+        raise Unreadable({"refusal": "it refused", "length": "it was cut off"}.get(reply.finish, problem)) from None
 
 
 def _json_in(reply: Reply) -> str:

@@ -149,7 +149,9 @@ def _draw_news(dice: Dice, people: list[str]) -> Iterator[News]:
     a, b = sorted(dice.shuffled(range(1, len(rest)))[:2])
     reached = [list(rest), rest[:a], rest[a:b], rest[b:]]
     roles = dice.shuffled([(one, two), (two, one)] * 2)
-    for name, topic, (owner, relayer), listeners in zip(SETS, dice.shuffled(talk().topics), roles, reached, strict=False):
+    for name, topic, (owner, relayer), listeners in zip(
+        SETS, dice.shuffled(talk().topics), roles, reached, strict=False
+    ):
         passed_to = listeners.pop() if name != "control" and len(listeners) > 1 else None
         hears = name == "control" or bool(passed_to) or dice.pick([True, False])
         yield News(name, topic, owner, listeners, relayer, hears, passed_to, *dice.shuffled(topic.values)[:2])
@@ -195,6 +197,11 @@ def _questions(
         ("information", f"knows that {news.worded('${fact}')}?", f"does {{}} know that {news.worded('${fact}')}?"),
     ]:
         names = dice.shuffled(others)
-        yield f"{kind}_list", f"By the end, which of these people {does}", names, tuple(n for n, name in enumerate(names) if knows(name))
+        yield (
+            f"{kind}_list",
+            f"By the end, which of these people {does}",
+            names,
+            tuple(n for n, name in enumerate(names) if knows(name)),
+        )
         for number, who in enumerate(others, 1):
             yield f"{kind}_yes_no{number}", f"By the end, {can.format(who)}", *either(knows(who), who, "Yes.", "No.")

@@ -1,4 +1,4 @@
-"""The two kinds of picture, and saving them. Nothing here knows what is plotted."""
+"""The kinds of picture, and saving them. Nothing here knows what is plotted."""
 
 import io
 from collections.abc import Callable, Mapping, Sequence
@@ -11,9 +11,11 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 
 from bigtom_gen.analysis import baselines
 from bigtom_gen.analysis.intervals import Estimate
@@ -26,6 +28,9 @@ FORMATS: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"D
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#777777")
 HATCHES = ("", "////", "....", "xxxx")
 PANELS_ACROSS = 3
+Points = Sequence[tuple[float, float]]
+# x, y, and the bounds of y.
+Line = Sequence[tuple[float, ...]]
 # A label's dollar signs stay text, and PDF fonts are of the kind that publishers accept.
 _STYLE: Any = {"text.parse_math": False, "text.usetex": False, "font.size": 9, "pdf.fonttype": 42, "svg.hashsalt": "0"}
 
@@ -104,6 +109,47 @@ def heat_map(title: str, columns: Mapping[str, Mapping[str, float]], note: str) 
     axes.spines[:].set_visible(False)
     figure.colorbar(mesh, label="% right", shrink=min(1.0, 14 / len(rows)))
     return figure
+
+
+@matplotlib.rc_context(_STYLE)
+def line_chart(title: str, panels: Mapping[str, Mapping[str, Line]], names: tuple[str, str], note: str) -> Figure:
+    figure, grid = _side_by_side(title, list(panels), names, note)
+    kinds = list(dict.fromkeys(kind for lines in panels.values() for kind in lines))
+    for axes, lines in zip(grid, panels.values(), strict=True):
+        for kind, line in lines.items():
+            (x, y, low, high), colour = np.array(line, dtype=float).T, COLOURS[kinds.index(kind) % len(COLOURS)]
+            axes.plot(x, y, "o-", color=colour, markersize=3, label=kind)
+            # The wide intervals of a few long episodes would flatten the lines.
+            axes.add_artist(
+                PolyCollection([np.c_[[*x, *x[::-1]], [*low, *high[::-1]]]], color=colour, alpha=0.15, lw=0)
+            )
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.margins(y=0.2)
+        axes.legend(frameon=False)
+    return figure
+
+
+@matplotlib.rc_context(_STYLE)
+def scatter_plot(title: str, panels: Mapping[str, Points], names: tuple[str, str], note: str) -> Figure:
+    figure, grid = _side_by_side(title, list(panels), names, note)
+    for axes, points in zip(grid, panels.values(), strict=True):
+        places, counts = np.unique(points, axis=0, return_counts=True)
+        axes.scatter(
+            places[:, 0], places[:, 1], s=8 + 150 * counts / max(10, counts.max()), color=COLOURS[0], alpha=0.6, lw=0
+        )
+        axes.axline((0, 0), slope=1, color="#777777", linestyle="--", linewidth=1)
+    return figure
+
+
+def _side_by_side(title: str, panels: list[str], names: tuple[str, str], note: str) -> tuple[Figure, list[Axes]]:
+    figure = _figure(title, note, max(6.5, 3.2 * len(panels)), 3.8)
+    grid = list(figure.subplots(1, len(panels), sharex=True, sharey=True, squeeze=False)[0])
+    for axes, panel in zip(grid, panels, strict=True):
+        axes.set_title(fill(panel, 40), fontsize=9)
+        axes.set_xlabel(names[0])
+        axes.spines[["top", "right"]].set_visible(False)
+    grid[0].set_ylabel(names[1])
+    return figure, grid
 
 
 def _figure(title: str, note: str, width: float, height: float) -> Figure:

@@ -18,25 +18,35 @@ TITLES = {
     "overview": "Overview",
     "scores": "Scores",
     "studies": "Studies with people",
+    "saying": "Saying and doing",
+    "games": "Games",
     "comparisons": "Paired comparisons",
     "effects": "Effects within a model",
     "position": "Position bias",
     "distances": "Distance from published figures",
     "usage": "Tokens and cost",
+    "transcripts": "Transcripts",
 }
 
 
 def as_page(report: Report) -> str:
-    sections = build_sections(report)
+    sections = build_sections(report, list(TITLES))
     script = (ASSETS / "failures.js").read_text(encoding="utf-8")
     environment = Environment(loader=FileSystemLoader(ASSETS), autoescape=True, undefined=StrictUndefined)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment.get_template("page.html").render(
         release=release(),
-        runs=dict.fromkeys([*(table.run for table in report.tables), *(study.run for study in report.studies)]),
+        runs=dict.fromkeys(
+            [
+                *(each.run for each in report.tables),
+                *(each.run for each in report.studies),
+                *(str(each.path) for each in report.plays),
+            ]
+        ),
         notes=report.warnings,
         plots=[(plot.get_label(), b64encode(encode(plot, "svg")).decode()) for plot in report.plots.values()],
         sections=[(name, title, sections[name]) for name, title in TITLES.items() if name in sections],
+        has_items=bool(report.tables),
         failures=_failures(report),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),

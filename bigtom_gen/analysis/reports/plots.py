@@ -9,12 +9,14 @@ from matplotlib.figure import Figure
 from bigtom_gen.analysis import scores
 from bigtom_gen.analysis.audit.runner import solve
 from bigtom_gen.analysis.audit.solvers import FOLDS
-from bigtom_gen.analysis.reports.charts import Panel, bar_chart, heat_map
+from bigtom_gen.analysis.reports.charts import Panel, bar_chart, heat_map, line_chart, scatter_plot
+from bigtom_gen.analysis.reports.games import title_of
 from bigtom_gen.analysis.reports.grids import HUMAN_FIGURES, humans_note
 from bigtom_gen.analysis.reports.report import Report
 from bigtom_gen.analysis.reports.tables import ALL, JOINT, Row, Table, headline
 from bigtom_gen.analysis.scores import Answer, grouped
 from bigtom_gen.analysis.series import Series
+from bigtom_gen.evaluation.plays import Measure
 from bigtom_gen.suites import Layout
 from bigtom_gen.text import slug, unused
 
@@ -63,7 +65,24 @@ def draw_plots(report: Report) -> dict[str, Figure]:
         if panels := [Panel(row.title, {"humans": {**row.cells}}) for row in study.rows if row.cells]:
             title = f"{study.split}, {study.suite}, {study.participants['counted']} participants"
             plots[unused(f"study-{slug(study.suite)}", plots)] = bar_chart(title, panels, HUMAN_FIGURES)
+    for play in report.plays:
+        for measure in play.measures:
+            if measure.axes:
+                name = unused(slug(f"{play.manifest.game} {measure.title}"), plots)
+                plots[name] = _measure(f"{title_of(play)}: {measure.title}", measure, measure.axes)
     return plots
+
+
+def _measure(title: str, measure: Measure, axes: tuple[str, str]) -> Figure:
+    if measure.points:
+        return scatter_plot(title, measure.points, axes, "A larger dot is more proposals. The line is equal value.")
+    panels: dict[str, dict[str, list[tuple[float, ...]]]] = {}
+    for row in measure.rows:
+        for name, cell in row.cells.items():
+            values = (cell.value if each is None else each for each in (cell.value, cell.low, cell.high))
+            point = float(row.label), *(each * (100 if cell.form == "share" else 1) for each in values)
+            panels.setdefault(row.player, {}).setdefault(name, []).append(point)
+    return line_chart(title, panels, axes, "Bands are 95% intervals over episodes.")
 
 
 def _inferences(plotted: Sequence[_Plotted]) -> Iterator[Figure]:

@@ -7,8 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pydantic import BaseModel
+
 from bigtom_gen.analysis import sheets
-from bigtom_gen.analysis.baselines import Figure
 from bigtom_gen.analysis.people import Sample, load_sample
 from bigtom_gen.analysis.reports.distances import Distance, measure_distances
 from bigtom_gen.analysis.reports.failures import Failure, find_failures
@@ -18,9 +19,10 @@ from bigtom_gen.analysis.reports.tables import Table, factors_of
 from bigtom_gen.analysis.reports.usage import Usage, measure_usage
 from bigtom_gen.analysis.revisions import outdated
 from bigtom_gen.analysis.scores import grouped
-from bigtom_gen.analysis.series import Runs, Series, by_split, on_common_questions, series_of
+from bigtom_gen.analysis.series import Series, by_split, on_common_questions, series_of
 from bigtom_gen.errors import InputError, unknown
-from bigtom_gen.evaluation.runs import load_run
+from bigtom_gen.evaluation.plays import Play, load_play
+from bigtom_gen.evaluation.runs import Run, load_run, run_kind
 from bigtom_gen.evaluation.selection import matching
 from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.models.prices import Prices, check_prices
@@ -38,20 +40,21 @@ Sections = str | Sequence[str]
 class Report(Printable):
     """Print it, write it in another form, or read its figures, which are fractions. Each is worked out on first use.
 
-    The sections are scores, overview, studies, comparisons, effects, position, distances and usage, and on request
-    failures.
+    The sections are scores, overview, studies, games, saying, comparisons, effects, position, distances and usage,
+    and on request failures and transcripts.
     """
 
     def __init__(
         self,
         layouts: dict[Series, Layout],
         samples: dict[Sample, Layout],
+        plays: list[Play],
         notes: list[str],
         baseline: str | None,
         prices: Prices,
         seed: int,
     ) -> None:
-        self.layouts, self.samples, self.seed = layouts, samples, seed
+        self.layouts, self.samples, self.plays, self.seed = layouts, samples, plays, seed
         self._baseline, self._prices = baseline, prices
         tabled = [table_with_humans(series, layout, samples) for series, layout in layouts.items()]
         self.tables: list[Table] = [table for table, _ in tabled]
@@ -92,7 +95,11 @@ class Report(Printable):
     def to_json(self) -> str:
         parts = ("tables", "studies", "comparisons", "effects", "distances", "usage")
         figures = {name: list(map(asdict, getattr(self, name))) for name in parts}
-        return json.dumps(figures | {"notes": self.notes}, indent=2, default=Figure.model_dump)
+        games = [
+            {"run": str(play.path), "complete": not play.missing, **dict(play.manifest), "measures": play.measures}
+            for play in self.plays
+        ]
+        return json.dumps(figures | {"games": games, "notes": self.notes}, indent=2, default=BaseModel.model_dump)
 
     def to_text(self, sections: Sections = ()) -> str:
         return sheets.as_text(self._sheets(sections))
@@ -138,7 +145,7 @@ class Report(Printable):
 
 
 def report(
-    runs: Runs,
+    runs: StrPath | Run | Play | Sequence[StrPath | Run | Play],
     *,
     by: str | Sequence[str] = (),
     conditions: str | Sequence[str] = (),
@@ -154,12 +161,24 @@ def report(
     `prices` gives a model's dollars for a million input and output tokens, by its label.
     """
     factors, globs = as_list(by), as_list(conditions)
-    if not (loaded := list({run.path.resolve(): run for run in map(load_run, as_list(runs))}.values())):
+    opened = (
+        load_play(run) if isinstance(run, Play) or run_kind(run) == "play" else load_run(run) for run in as_list(runs)
+    )
+    if not (distinct := {run.path.resolve(): run for run in opened}.values()):
         raise InputError("no run is given.")
+    loaded, plays = (
+        [run for run in distinct if isinstance(run, Run)],
+        [run for run in distinct if isinstance(run, Play)],
+    )
     wanted = {item.id for item in matching([item for run in loaded for item in run.items], globs)}
     series = series_of([run for run in loaded if run.manifest.kind == "eval"], wanted)
     samples = [load_sample(run, wanted) for run in loaded if run.manifest.kind == "study"]
     notes = list(outdated(loaded))
+    notes += (
+        f"! INCOMPLETE: {play.path} lacks {play.missing} episodes, and short ones finish first. Repeat its command."
+        for play in plays
+        if play.missing
+    )
     known = dict.fromkeys(factor for run in loaded for item in run.items for factor in factors_of(item))
     for factor in factors:
         if factor not in known:
@@ -172,7 +191,7 @@ def report(
     changes = {"rows": factors, "overall": True} if factors else {}
     layouts = {each: each.run.manifest.table.model_copy(update=changes) for each in series}
     studied = {each: each.run.manifest.table.model_copy(update=changes) for each in samples}
-    return Report(layouts, studied, [*notes, *_item_sets(series)], baseline, prices or {}, seed)
+    return Report(layouts, studied, plays, [*notes, *_item_sets(series)], baseline, prices or {}, seed)
 
 
 def _cut(series: list[Series], notes: list[str]) -> list[Series]:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from bigtom_gen.analysis.intervals import ALPHA
 from bigtom_gen.analysis.reports.failures import Shown
+from bigtom_gen.analysis.reports.games import game_sheets, saying_sheets, transcript_sheets
 from bigtom_gen.analysis.reports.grids import grid_of, humans_note, rating_sheets
 from bigtom_gen.analysis.reports.report import Report
 from bigtom_gen.analysis.reports.study_sheets import study_sheets
@@ -32,6 +33,7 @@ DISTANCES = (
     "Points above the figures of Gandhi et al. (2023), with the initial belief stated. Those were measured on the "
     "authors' items and prompts, 0-shot, so these are rough and unpaired. Mean is of the gaps without their signs."
 )
+ON_REQUEST = ("failures", "transcripts")
 USAGE = "Tokens are as each model reported them, a grader's aside. Costs are without discounts for batches or caches."
 
 
@@ -40,7 +42,7 @@ def build_sections(report: Report, names: Sequence[str] = ()) -> dict[str, list[
     for name in names:
         if name.lower() not in SECTIONS:
             raise InputError(unknown("section", name, SECTIONS))
-    chosen = [name.lower() for name in names] or [name for name in SECTIONS if name != "failures"]
+    chosen = [name.lower() for name in names] or [name for name in SECTIONS if name not in ON_REQUEST]
     notes = report.notes if "scores" in chosen else report.warnings
     built = {"notes": [Sheet(notes=notes)] if notes else []}
     built |= {name: list(SECTIONS[name](report)) for name in chosen}
@@ -156,10 +158,13 @@ SECTIONS: dict[str, Callable[[Report], Iterator[Sheet]]] = {
     "scores": _scores,
     "overview": _overview,
     "studies": lambda report: (sheet for study in report.studies for sheet in study_sheets(study)),
+    "games": lambda report: (sheet for play in report.plays for sheet in game_sheets(play)),
+    "saying": lambda report: saying_sheets(report.layouts, report.tables, report.plays),
     "comparisons": lambda report: _differences(report, report.comparisons),
     "effects": lambda report: _differences(report, report.effects),
     "position": _position,
     "distances": _distances,
     "usage": _usage,
     "failures": _failures,
+    "transcripts": lambda report: (sheet for play in report.plays for sheet in transcript_sheets(play)),
 }

@@ -9,6 +9,7 @@ from typing import Any
 from bigtom_gen.analysis.reports.report import Report
 from bigtom_gen.analysis.reports.studies import Study
 from bigtom_gen.analysis.reports.tables import JOINT, Cells, Table
+from bigtom_gen.evaluation.plays import Play
 from bigtom_gen.text import is_formula
 
 Record = dict[str, Any]
@@ -42,6 +43,8 @@ def _records(report: Report) -> Iterator[Record]:
             yield from (*_figures(base, {"accuracy": each.overall}), *_rows(base, each.rows))
     for study in report.studies:
         yield from _of_study(study)
+    for play in report.plays:
+        yield from _of_play(play)
     for far in report.distances:
         base = about[far.item_set, far.series] | {"section": "distances", "versus": far.reference}
         yield from (*_figures(base, {"mean_absolute": far.mean_absolute}), *_rows(base, far.rows))
@@ -72,6 +75,21 @@ def _of_study(study: Study) -> Iterator[Record]:
         yield from _figures(base | {"section": "quality", "split": split}, means)
     for name, agreement in study.agreement.items():
         yield from _figures(base | {"section": "agreement"}, {f"{name}_{k}": v for k, v in vars(agreement).items()})
+
+
+def _of_play(play: Play) -> Iterator[Record]:
+    """The game stands for the suite, and episodes for scenarios."""
+    base = {"section": "games", "run": str(play.path), "suite": play.manifest.game, "complete": not play.missing}
+    for measure in play.measures:
+        for row in measure.rows:
+            own = base | {
+                "series": row.player,
+                "model": row.player,
+                "inference": measure.title,
+                "factor_row": row.label,
+            }
+            for name, cell in row.cells.items():
+                yield own | {"measure": name, "scenarios": cell.episodes} | cell.model_dump(include=set(_FIGURE))
 
 
 def _rows(base: Record, rows: Sequence[Cells[Any]]) -> Iterator[Record]:

@@ -1,0 +1,1 @@
+"""Decrypto: hints that a partner can read and a listener cannot."""

@@ -1,0 +1,1 @@
+"""A reference game, with Collaborative Rational Speech Acts."""

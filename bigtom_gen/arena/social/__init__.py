@@ -1,0 +1,1 @@
+"""Conversations between two people with private goals."""

@@ -1,0 +1,1 @@
+"""TradeCraft: trading for the parts of a secret target."""
