@@ -7,6 +7,8 @@ from bigtom_gen.errors import InputError
 from bigtom_gen.seeds import Dice
 
 TRIES = 400
+# Items that each hand gets at random, so that hands do not give targets away.
+SPARE = 3
 
 
 class Deal(NamedTuple):
@@ -22,9 +24,10 @@ def deal(rules: Rules, seats: int, dice: Dice) -> Deal:
     if len(rules.targets) < seats:
         raise InputError(f"{seats} seats need {seats} targets (items in no recipe), and the rules have fewer.")
     for attempt in range(TRIES):
-        targets, held = dice.shuffled(rules.targets)[:seats], [[dice.pick(rules.tiers[0])] for _ in range(seats)]
+        targets = dice.shuffled(rules.targets)[:seats]
+        held = [[dice.pick(rules.tiers[0]) for _ in range(SPARE)] for _ in range(seats)]
         for seat, target in enumerate(targets):
-            parts, away = dice.shuffled(dice.pick(list(rules.ways((), (target,)))).missing), dice.pick([3, 4, 5])
+            parts, away = dice.shuffled(dice.pick(list(rules.ways((), (target,)))).missing), dice.pick([2, 3, 4])
             held[seat] += parts[away:]
             for part in parts[:away]:
                 held[dice.pick([other for other in range(seats) if other != seat])].append(part)

@@ -136,5 +136,8 @@ def _policies(reports: list[Report]) -> Iterator[Measure]:
         "order 0, over the base rate). An order has an effect only if that interval is above 0."
     )
     yield Measure(title="Accepting and rejecting", note=note, rows=fits)
-    note = "U = (G0 - rho L0) + w1 (G1 - gamma L1) + w2 (G2 - kappa L2). The ratios under a w of 0 are noise."
+    note = (
+        "U = (G0 - rho L0) + w1 (G1 - gamma L1) + w2 (G2 - kappa L2). Gamma and kappa mean nothing where their w is "
+        "near 0."
+    )
     yield Measure(title="Weights of the accept/reject model", note=note, rows=fitted)
