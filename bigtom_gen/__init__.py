@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from bigtom_gen.analysis.hardening.runner import harden
     from bigtom_gen.analysis.reports.report import Report, report
     from bigtom_gen.arena.runner import play
+    from bigtom_gen.arena.social.agent import SToM
     from bigtom_gen.errors import BigtomError, Incomplete, InputError, Waiting
     from bigtom_gen.evaluation.runner import evaluate
     from bigtom_gen.evaluation.runs import Run, load_run
@@ -33,6 +34,7 @@ __all__ = [
     "Item",
     "Report",
     "Run",
+    "SToM",
     "Scenario",
     "Settings",
     "Split",
@@ -65,6 +67,7 @@ _HOMES = {
     "analysis.hardening.runner": ("harden",),
     "generation.retelling": ("retell",),
     "arena.runner": ("play",),
+    "arena.social.agent": ("SToM",),
     "errors": ("BigtomError", "Incomplete", "InputError", "Waiting"),
     "evaluation.runner": ("evaluate",),
     "evaluation.runs": ("Run", "load_run"),

@@ -1,9 +1,9 @@
 """What a player is shown, and how a model's move is got from it."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Protocol, TypeVar
 
-from pydantic import create_model
+from pydantic import Field, WithJsonSchema, create_model
 from pydantic.fields import FieldInfo
 
 from bigtom_gen.evaluation.plays import Attempt
@@ -15,6 +15,7 @@ from bigtom_gen.seeds import Dice
 
 M = TypeVar("M", bound=Form)
 TRIES = 2
+Percent = Annotated[float, Field(ge=0, le=100), WithJsonSchema({"type": "integer", "enum": list(range(101))})]
 
 
 class Observation(ABC, Generic[M]):

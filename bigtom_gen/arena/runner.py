@@ -10,6 +10,7 @@ from bigtom_gen.arena.decrypto.game import Decrypto
 from bigtom_gen.arena.figures import moves_measure
 from bigtom_gen.arena.game import Game, Table
 from bigtom_gen.arena.reference.game import Reference
+from bigtom_gen.arena.social.game import Social
 from bigtom_gen.arena.trade.game import Trade
 from bigtom_gen.errors import InputError, require_at_least, unknown
 from bigtom_gen.evaluation.plays import SCRIPTED, Episode, Play, PlayManifest, load_play
@@ -22,7 +23,7 @@ from bigtom_gen.models.running import run_sync
 from bigtom_gen.models.spec import ModelSpec, parse_specs
 from bigtom_gen.seeds import Dice, digest
 
-GAMES: dict[str, type[Game]] = {"trade": Trade, "decrypto": Decrypto, "reference": Reference}
+GAMES: dict[str, type[Game]] = {"trade": Trade, "decrypto": Decrypto, "reference": Reference, "social": Social}
 
 
 def play(

@@ -1,6 +1,5 @@
 """The commands that have models act."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -31,7 +30,7 @@ def play(
     policy: Annotated[list[str] | None, _of("trade", "a weight of the scripted player, as w1=0.5.", "NAME=X")] = None,
     cards: Annotated[int | None, _of("reference", "2 to 8. Default: 6.")] = None,
     agent: Annotated[list[str] | None, _of("social", "plain, stom or oracle. Default: all three.")] = None,
-    split: Annotated[Path | None, _of("social", "the situations. Default: builtin-social.")] = None,
+    split: Annotated[str | None, _of("social", "the situations. Default: builtin-social.")] = None,
     given: Annotated[bool | None, _of("social", "give stom the situation's own hypotheses.")] = None,
     *,
     calls: options.Calls,

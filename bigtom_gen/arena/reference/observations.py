@@ -5,15 +5,14 @@ from functools import cache
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field, WithJsonSchema, create_model
+from pydantic import WithJsonSchema, create_model
 
-from bigtom_gen.arena.moves import Observation, form_of
+from bigtom_gen.arena.moves import Observation, Percent, form_of
 from bigtom_gen.arena.reference import crsa
 from bigtom_gen.models.structured import Form
 from bigtom_gen.seeds import Dice
 
 MARKS = ("AB", "12")
-Percent = Annotated[float, Field(ge=0, le=100), WithJsonSchema({"type": "integer", "enum": list(range(101))})]
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Conversations between two people with private goals."""
+"""Two people with private goals and secrets, and the agent that tracks the intentions of the other."""

@@ -132,8 +132,8 @@ def _policies(reports: list[Report]) -> Iterator[Measure]:
             fits.append(row(player, f"elicited {arm}, fitted {order}", seen | held_out(decisions, order)))
         fitted.append(row(player, f"order {arm}", weights(decisions, int(arm))))
     note = (
-        f"Held out in {FOLDS} folds of episodes. Bits gained are for each decision, over the fit of the order below (at "
-        "order 0, over the base rate). An order has an effect only if that interval is above 0."
+        f"Held out in {FOLDS} folds of episodes. Bits gained are for each decision, over the fit of the order below "
+        "(at order 0, over the base rate). An order has an effect only if that interval is above 0."
     )
     yield Measure(title="Accepting and rejecting", note=note, rows=fits)
     note = (
