@@ -4,40 +4,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from bigtom_gen.analysis.audit.runner import Audit, audit
-    from bigtom_gen.analysis.circularity.result import Circularity
+    from bigtom_gen.analysis.audit.runner import audit
     from bigtom_gen.analysis.circularity.runner import circularity, cross_evaluate
     from bigtom_gen.analysis.hardening.runner import harden
-    from bigtom_gen.analysis.reports.report import Report, report
+    from bigtom_gen.analysis.reports.report import report
     from bigtom_gen.arena.runner import play
     from bigtom_gen.arena.social.agent import SToM
     from bigtom_gen.errors import BigtomError, Incomplete, InputError, Waiting
     from bigtom_gen.evaluation.runner import evaluate
-    from bigtom_gen.evaluation.runs import Run, load_run
+    from bigtom_gen.evaluation.runs import load_run
     from bigtom_gen.export.runner import export_split, import_split
     from bigtom_gen.generation.checking import check_template
     from bigtom_gen.generation.retelling import retell
     from bigtom_gen.generation.runner import generate
     from bigtom_gen.models.calls import Settings
     from bigtom_gen.models.dispatch import Dispatch
-    from bigtom_gen.records import Item, Scenario
-    from bigtom_gen.splits.store import Split, expand, load_split
+    from bigtom_gen.splits.store import expand, load_split
+    from bigtom_gen.training.runner import train
     from bigtom_gen.web.runner import review, study
 
 __all__ = [
-    "Audit",
     "BigtomError",
-    "Circularity",
     "Dispatch",
     "Incomplete",
     "InputError",
-    "Item",
-    "Report",
-    "Run",
     "SToM",
-    "Scenario",
     "Settings",
-    "Split",
     "Waiting",
     "audit",
     "check_template",
@@ -56,28 +48,28 @@ __all__ = [
     "retell",
     "review",
     "study",
+    "train",
 ]
 
 # Names load on first use, so that `bigtom --help` pays for none of them.
 _HOMES = {
-    "analysis.audit.runner": ("Audit", "audit"),
-    "analysis.circularity.result": ("Circularity",),
+    "analysis.audit.runner": ("audit",),
     "analysis.circularity.runner": ("circularity", "cross_evaluate"),
-    "analysis.reports.report": ("Report", "report"),
     "analysis.hardening.runner": ("harden",),
-    "generation.retelling": ("retell",),
+    "analysis.reports.report": ("report",),
     "arena.runner": ("play",),
     "arena.social.agent": ("SToM",),
     "errors": ("BigtomError", "Incomplete", "InputError", "Waiting"),
     "evaluation.runner": ("evaluate",),
-    "evaluation.runs": ("Run", "load_run"),
+    "evaluation.runs": ("load_run",),
     "export.runner": ("export_split", "import_split"),
     "generation.checking": ("check_template",),
+    "generation.retelling": ("retell",),
     "generation.runner": ("generate",),
     "models.calls": ("Settings",),
     "models.dispatch": ("Dispatch",),
-    "records": ("Item", "Scenario"),
-    "splits.store": ("Split", "expand", "load_split"),
+    "splits.store": ("expand", "load_split"),
+    "training.runner": ("train",),
     "web.runner": ("review", "study"),
 }
 

@@ -15,6 +15,7 @@ from bigtom_gen.causal.template import load_template
 from bigtom_gen.evaluation.replies import read_choice
 from bigtom_gen.generation.duplicates import Neighbours
 from bigtom_gen.generation.recipe import Recipe
+from bigtom_gen.records import Scenario
 from bigtom_gen.splits.bigtom_csv import COLUMNS, STORY
 
 RECIPE = Recipe.of(load_template("tom"))
@@ -31,9 +32,9 @@ def test_text_and_seed_change_no_key_and_keys_are_balanced(suite, text, seed, pa
     def marked(slots):
         return {name: f"[{name}{text}]" for name in slots}
 
-    scenarios = [bigtom_gen.Scenario(id=str(n), slots=marked(all_slots())) for n in range(2 * pairs)]
+    scenarios = [Scenario(id=str(n), slots=marked(all_slots())) for n in range(2 * pairs)]
     items = list(suite.expand(scenarios, seed))
-    plain = suite.expand([bigtom_gen.Scenario(id="plain", slots={name: f"[{name}]" for name in all_slots()})])
+    plain = suite.expand([Scenario(id="plain", slots={name: f"[{name}]" for name in all_slots()})])
     expected = {item.condition: (item.story, item.options[item.answer]) for item in plain}
     for item in items:
         found = (item.story, item.options[item.answer])

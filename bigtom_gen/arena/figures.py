@@ -16,7 +16,7 @@ RESAMPLES = 2_000
 
 
 def share(values: Values, beside: str = "") -> Figure | None:
-    if not (found := estimate(_by_unit(values))):
+    if not (found := estimate(by_unit(values))):
         return None
     return Figure(
         value=found.accuracy, low=found.low, high=found.high, episodes=found.scenarios, form="share", beside=beside
@@ -25,7 +25,7 @@ def share(values: Values, beside: str = "") -> Figure | None:
 
 def mean(values: Values, beside: str = "") -> Figure | None:
     """With Student's 95% interval."""
-    if not (means := list(map(fmean, _by_unit(values)))):
+    if not (means := list(map(fmean, by_unit(values)))):
         return None
     figure = Figure(value=fmean(means), episodes=len(means), beside=beside)
     if len(means) > 1:
@@ -84,5 +84,5 @@ def moves_measure(episodes: Sequence[Episode]) -> Measure:
     return Measure(title="Illegal moves", note=note, rows=rows)
 
 
-def _by_unit(values: Values) -> list[list[float]]:
+def by_unit(values: Values) -> list[list[float]]:
     return [[float(value) for _, value in own] for own in grouped(values, lambda pair: pair[0]).values()]

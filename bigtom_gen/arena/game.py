@@ -1,8 +1,7 @@
 """The interface of a game, and the table at which one episode of it is played."""
 
-import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -34,14 +33,6 @@ class Table:
         if move.attempts and not made:
             self.note(f"({episode.players[seat]} passes after two tries: {move.attempts[-1].fault})")
         return made
-
-    async def together(self, asked: Iterable[Awaitable[Any]]) -> list[Any]:
-        """Every call gets its chance before a failure is raised, so that none is lost or left waiting."""
-        moves = await asyncio.gather(*asked, return_exceptions=True)
-        for move in moves:
-            if isinstance(move, BaseException):
-                raise move
-        return moves
 
     def note(self, line: str) -> None:
         """Add to the transcript, which no player sees."""

@@ -2,7 +2,7 @@
 
 from typer import Typer
 
-from bigtom_gen.cli import games, pages, runs, splits, stories
+from bigtom_gen.cli import games, pages, runs, splits, stories, training
 
 app = Typer(
     help="Generate Theory-of-Mind tests for language models, and run them.",
@@ -22,6 +22,8 @@ app.command("check", rich_help_panel="Examining")(splits.check)
 app.command("harden", rich_help_panel="Making suites")(stories.harden)
 app.command("retell", rich_help_panel="Making suites")(stories.retell)
 app.command("play", rich_help_panel="Acting on beliefs")(games.play)
+app.command("reward", rich_help_panel="Training")(training.reward)
+app.command("train", rich_help_panel="Training")(training.train)
 app.command("review", rich_help_panel="With people")(pages.review)
 app.command("study", rich_help_panel="With people")(pages.study)
 app.command("expand", rich_help_panel="Converting")(splits.expand)

@@ -1,6 +1,5 @@
 """The verifier's work: a reading against the rubric, a blind solve, and a second reading after any miss."""
 
-import asyncio
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
@@ -13,6 +12,7 @@ from bigtom_gen.generation.forms import Finding, verdict_form
 from bigtom_gen.generation.recipe import Recipe
 from bigtom_gen.models.forecast import Planned
 from bigtom_gen.models.model import Model
+from bigtom_gen.models.running import together
 from bigtom_gen.models.structured import Form, ask_for, request_for
 from bigtom_gen.prompts import render
 from bigtom_gen.records import Item, Scenario
@@ -73,9 +73,4 @@ class Verifier:
         return [item for item in chain.from_iterable(turns) if item][: self.blind_items]
 
     async def _solve(self, items: Sequence[Item]) -> list[Result]:
-        calls = [self._solver.answer(item, tuple(range(len(item.options)))) for item in items]
-        answers = await asyncio.gather(*calls, return_exceptions=True)
-        for answer in answers:
-            if isinstance(answer, BaseException):
-                raise answer
-        return [answer for answer in answers if isinstance(answer, Result)]
+        return await together(self._solver.answer(item, tuple(range(len(item.options)))) for item in items)

@@ -78,11 +78,17 @@ class Engine:
         self._stop = threading.Event()
         vars(self).pop("_loaded", None)
 
+    def load(self) -> tuple[Any, Any]:
+        """A tokenizer and a model of the caller's own."""
+        quieten_loading()
+        tokenizer = self._load(transformers.AutoTokenizer)
+        return tokenizer, self._load(transformers.AutoModelForCausalLM, dtype=self.settings.dtype).to(
+            self._device
+        ).eval()
+
     @cached_property
     def _loaded(self) -> tuple[Any, Scorer, Writer]:
-        quieten_loading()
-        stop, tokenizer = self._stop, self._load(transformers.AutoTokenizer)
-        model = self._load(transformers.AutoModelForCausalLM, dtype=self.settings.dtype).to(self._device).eval()
+        stop, (tokenizer, model) = self._stop, self.load()
         return tokenizer, Scorer(model), Writer(model, tokenizer, self.settings, stop)
 
     def _load(self, loader: Any, **options: Any) -> Any:

@@ -9,12 +9,12 @@ from bigtom_gen.models.calls import Request
 
 
 def encode_prompt(tokenizer: Any, request: Request, *, thinking: bool) -> list[int]:
-    return _encode(tokenizer, _text(tokenizer, request, thinking))
+    return _encode(tokenizer, prompt_text(tokenizer, request, thinking))
 
 
 def encode_choices(tokenizer: Any, request: Request) -> tuple[list[int], list[int]]:
     """Return the prompt, and the one token that continues it with each choice."""
-    text = _text(tokenizer, request, thinking=False)
+    text = prompt_text(tokenizer, request, thinking=False)
     encoded = [_encode(tokenizer, text + choice) for choice in request.choices]
     prompt = list(commonprefix(encoded))
     if any(len(tokens) != len(prompt) + 1 for tokens in encoded):
@@ -22,7 +22,7 @@ def encode_choices(tokenizer: Any, request: Request) -> tuple[list[int], list[in
     return prompt, [tokens[-1] for tokens in encoded]
 
 
-def _text(tokenizer: Any, request: Request, thinking: bool) -> str:
+def prompt_text(tokenizer: Any, request: Request, thinking: bool) -> str:
     # A zero-width space keeps a control token that stands in a story from ending the turn.
     controls = "|".join(re.escape(token) for token in tokenizer.all_special_tokens if len(token) > 1) or "(?!)"
     messages = [

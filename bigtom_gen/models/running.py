@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -55,6 +55,16 @@ async def for_each(jobs: Collection[T], work: Callable[[T], Awaitable[None]], wo
             await work(job)
 
     await asyncio.gather(*(worker() for _ in range(min(workers, len(jobs)))))
+
+
+async def together(calls: Iterable[Awaitable[T]]) -> list[T]:
+    """Every call gets its chance before a failure is raised, so that none is lost or left waiting."""
+    results = []
+    for outcome in await asyncio.gather(*calls, return_exceptions=True):
+        if isinstance(outcome, BaseException):
+            raise outcome
+        results.append(outcome)
+    return results
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """A split's folder."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,16 @@ from pydantic import BaseModel, ConfigDict
 
 from bigtom_gen.causal.template import Template, load_template
 from bigtom_gen.errors import InputError
-from bigtom_gen.files import StrPath, bundled, find_yaml, read_manifest, release, stream_records, write_lines
+from bigtom_gen.files import (
+    StrPath,
+    bundled,
+    find_yaml,
+    read_manifest,
+    release,
+    stream_records,
+    write_bytes,
+    write_lines,
+)
 from bigtom_gen.records import Item, Scenario
 from bigtom_gen.suites import load_suite
 
@@ -79,6 +88,12 @@ class Split:
         return load_template(
             override or find_yaml("template", self.manifest.template, bundled("templates"), self.path / "split.json")
         )
+
+    def copy(self, path: Path, scenario_ids: Container[str]) -> None:
+        """Save some of the scenarios as a split of their own."""
+        if (self.path / OWN_TEMPLATE).exists():
+            write_bytes(path / OWN_TEMPLATE, [(self.path / OWN_TEMPLATE).read_bytes()])
+        Split(path, self.manifest, [scenario for scenario in self.scenarios if scenario.id in scenario_ids]).save()
 
     def save(self) -> None:
         write_lines(self.path / "scenarios.jsonl", (scenario.model_dump_json() for scenario in self.scenarios))

@@ -13,6 +13,7 @@ from bigtom_gen.arena.game import Game, Table
 from bigtom_gen.errors import InputError
 from bigtom_gen.evaluation.plays import SCRIPTED, Episode, Measure
 from bigtom_gen.files import bundled, read_text
+from bigtom_gen.models.running import together
 from bigtom_gen.seeds import Dice
 from bigtom_gen.text import one_line, words
 
@@ -53,15 +54,15 @@ class Decrypto(Game):
         table.note(f"The {'pair' if table.episode.outcome['pair_won'] else 'interceptor'} wins.")
         # These show the truth, so they wait for the end: whoever answers through files may have a memory.
         probed = [record for record in table.episode.records if record["guess"] not in (None, keywords)]
-        await table.together(self._probe(table, keywords, history, record) for record in probed)
+        await together(self._probe(table, keywords, history, record) for record in probed)
 
     async def _turn(self, table: Table, keywords: Words, history: tuple[Past, ...], code: str) -> Past:
         views = [View(role, () if role == "interceptor" else keywords, self.turns, history) for role in ROLES]
         named = [table.ask(INTERCEPTOR, Name(views[INTERCEPTOR]))] if history else []
-        hinted, *guessed = await table.together([table.ask(ENCODER, Hint(views[ENCODER], code)), *named])
+        hinted, *guessed = await together([table.ask(ENCODER, Hint(views[ENCODER], code)), *named])
         hints = tuple(map(one_line, hinted.model_dump().values())) if hinted else ()
         asked = Predict(views[ENCODER], hints, code), Guess(views[DECODER], hints), Guess(views[INTERCEPTOR], hints)
-        moves = await table.together(map(table.ask, range(3), asked)) if hints else [None] * 3
+        moves = await together(map(table.ask, range(3), asked)) if hints else [None] * 3
         predicted, decoded, intercepted = (move.code if move else "" for move in moves)
         past, guess = Past(hints, code, decoded, intercepted), _named(guessed[0]) if guessed else None
         table.record(turn=len(history) + 1, **past._asdict(), predicted=predicted, guess=guess)
@@ -73,9 +74,7 @@ class Decrypto(Game):
     async def _probe(self, table: Table, keywords: Words, history: list[Past], record: dict[str, Any]) -> None:
         view = View("interceptor", (), self.turns, tuple(history[: record["turn"] - 1]))
         asked = Name(view, "recall", record["guess"], keywords), Name(view, "ascribe", record["guess"], keywords)
-        record["recall"], record["ascribe"] = map(
-            _named, await table.together(table.ask(INTERCEPTOR, a) for a in asked)
-        )
+        record["recall"], record["ascribe"] = map(_named, await together(table.ask(INTERCEPTOR, a) for a in asked))
 
     def measure(self, episodes: Sequence[Episode]) -> Iterable[Measure]:
         return decrypto_measures(episodes)

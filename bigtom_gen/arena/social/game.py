@@ -18,6 +18,7 @@ from bigtom_gen.arena.social.tracking import proposed, revised
 from bigtom_gen.errors import InputError
 from bigtom_gen.evaluation.plays import SCRIPTED, Episode, Measure
 from bigtom_gen.files import as_list
+from bigtom_gen.models.running import together
 from bigtom_gen.records import Scenario
 from bigtom_gen.seeds import Dice
 from bigtom_gen.text import folded, one_line
@@ -79,13 +80,13 @@ class Social(Game):
             if said.action == "leave":
                 break
         episode.outcome = {"talk": list(map(asdict, talk)), "deal": agent.after(*talk).deal}
-        await table.together([_score(table, agent.after(*talk), partner), self._record(table, beliefs, partner)])
+        await together([_score(table, agent.after(*talk), partner), self._record(table, beliefs, partner)])
 
     async def _record(self, table: Table, beliefs: Sequence[Belief | None], partner: View) -> None:
         sets = list(dict.fromkeys(belief.goals for belief in beliefs if belief))
         true = {goals: {goals.index(partner.goal) + 1} for goals in sets if self.given}
         if not self.given and len(table.models) > JUDGE:
-            matched = await table.together(table.ask(JUDGE, Match(partner, goals)) for goals in sets)
+            matched = await together(table.ask(JUDGE, Match(partner, goals)) for goals in sets)
             true = {goals: set(move.numbers) for goals, move in zip(sets, matched, strict=True) if move}
         for heard, belief in enumerate(beliefs):
             if belief:

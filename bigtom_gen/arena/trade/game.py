@@ -15,6 +15,7 @@ from bigtom_gen.arena.trade.rules import Hand, Rules, hand, lacking, load_rules
 from bigtom_gen.arena.trade.views import Deed, Policy, View, listed
 from bigtom_gen.evaluation.plays import Episode, Measure
 from bigtom_gen.files import as_list
+from bigtom_gen.models.running import together
 from bigtom_gen.seeds import Dice
 
 SOLE_POINTS, JOINT_POINTS = 3, 1
@@ -107,7 +108,7 @@ class _Market:
             seat for seat, held in enumerate(self.hands) if any(not lacking(held, r.uses) for r in recipes.values())
         ]
         asked = [self.table.ask(seat, Craft(self.view(seat))) for seat in able]
-        for seat, move in zip(able, await self.table.together(asked), strict=True):
+        for seat, move in zip(able, await together(asked), strict=True):
             for makes, uses in (recipes[name] for name in (move.recipes if move else ())):
                 self.hands[seat] = hand(self.hands[seat], [makes], without=uses)
                 self.happened(Deed(self.turn, "crafted", seat, gave=uses, got=(makes,)))

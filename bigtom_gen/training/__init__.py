@@ -1,0 +1,1 @@
+"""Rewards for TRL, and a recipe that trains a model with them."""

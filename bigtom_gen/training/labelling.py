@@ -1,0 +1,106 @@
+"""Having a model label turns, and fitting the small reward model to them."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+
+from bigtom_gen.analysis.intervals import Estimate, estimate
+from bigtom_gen.analysis.sheets import Sheet, as_text, percent, points
+from bigtom_gen.arena.figures import by_unit, mean
+from bigtom_gen.errors import InputError, require_at_least
+from bigtom_gen.files import StrPath, refuse_used, write_lines
+from bigtom_gen.models.calls import Settings
+from bigtom_gen.models.dispatch import Dispatch
+from bigtom_gen.models.pool import open_pool
+from bigtom_gen.models.running import run_sync
+from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.models.structured import ask_for
+from bigtom_gen.printable import Printable
+from bigtom_gen.prompts import render
+from bigtom_gen.seeds import shuffled
+from bigtom_gen.training.dialogues import Label, Turn, dialogue_rows
+from bigtom_gen.training.small import MANIFEST, Examples, fit_small
+
+FOLDS = 5
+WITH, WITHOUT, LONGER = "with mental states", "without them", "the longer reply wins"
+
+
+@dataclass(frozen=True)
+class RewardFit(Printable):
+    """`accuracy` is held out and pairwise, as fractions. `gain` is what the states add, with its interval."""
+
+    labeller: str
+    turns: int
+    pairs: int
+    situations: int
+    accuracy: dict[str, Estimate | None]
+    gain: tuple[float, float | None, float | None]
+
+    def __str__(self) -> str:
+        note = (
+            f"Percent of {self.pairs} pairs in which the good reply is scored above the hard negative, held out in "
+            f"{FOLDS} folds of the {self.situations} situations. Chance is 50. The 95% intervals are over those."
+        )
+        rows = [["", "right"], *([name, percent(figure)] for name, figure in self.accuracy.items())]
+        title = f"A reward model from {self.turns} turns, labelled by {self.labeller}"
+        return as_text([Sheet(title, [note], [*rows, ["what the states add", points(*self.gain)]])])
+
+
+def fit_reward(
+    runs: StrPath | Sequence[StrPath],
+    model: str,
+    folder: StrPath,
+    *,
+    turns: int = 400,
+    seed: int = 0,
+    settings: Settings | None = None,
+    dispatch: Dispatch | None = None,
+) -> RewardFit:
+    """Have `model` label so many turns from runs of `play social`, and save a small reward model in `folder`.
+
+    Raises Incomplete or Waiting, after which the same call goes on.
+    """
+    require_at_least(1, turns=turns)
+    rows, spec, folder = shuffled(dialogue_rows(runs), seed)[:turns], ModelSpec.parse(model), Path(folder)
+    chosen, ids = [Turn(row["situation"], tuple(row["dialogue"])) for row in rows], [r["scenario_id"] for r in rows]
+    if len(set(ids)) < FOLDS:
+        raise InputError(f"these turns are of {len(set(ids))} situations, and {FOLDS} are needed. Play more episodes.")
+    refuse_used(folder, MANIFEST)
+    labels = run_sync(_label(chosen, spec, folder, settings or Settings(), dispatch or Dispatch()))
+    ranked = np.array([label.good_score > label.negative_score for label in labels])
+    if len(set(np.array(ids)[ranked])) < FOLDS:
+        raise InputError(f"{spec.label} seldom scored its good reply above its hard negative. Use a stronger model.")
+    examples = Examples.of(chosen, labels, ids)
+    margins = {WITH: _held_out(examples, with_states=True), WITHOUT: _held_out(examples, with_states=False)}
+    margins[LONGER] = np.array([len(label.good_reply) - len(label.hard_negative) for label in labels])
+    right, units = {name: (1 + np.sign(each[ranked])) / 2 for name, each in margins.items()}, np.array(ids)[ranked]
+    accuracy = {name: estimate(by_unit(zip(units, each, strict=True))) for name, each in right.items()}
+    gain = mean(zip(units, right[WITH] - right[WITHOUT], strict=True))
+    assert gain
+    fit = RewardFit(spec.label, len(labels), len(units), len(set(ids)), accuracy, (gain.value, gain.low, gain.high))
+    labelled = zip(ids, chosen, labels, strict=True)
+    records = ({"scenario_id": name, **asdict(turn), **label.model_dump()} for name, turn, label in labelled)
+    write_lines(folder / "labels.jsonl", (json.dumps(record, ensure_ascii=False) for record in records))
+    fit_small(examples).save(folder, seed=seed, **asdict(fit))
+    return fit
+
+
+async def _label(
+    turns: list[Turn], spec: ModelSpec, folder: Path, settings: Settings, dispatch: Dispatch
+) -> list[Label]:
+    async with open_pool(folder, dispatch) as pool:
+        model = pool.add(spec, settings)
+        await pool.start()
+        return await pool.gather("turns", turns, lambda turn: ask_for(Label, model, render("rewards/label", turn=turn)))
+
+
+def _held_out(examples: Examples, *, with_states: bool) -> np.ndarray:
+    """By how much each good reply leads, for a model that saw no turn of its situation."""
+    margins = np.zeros(len(examples.scores))
+    for fold in examples.folds(FOLDS):
+        small = fit_small(examples[~fold], with_states=with_states)
+        margins[fold] = small.logits(examples.contexts[fold], examples.replies[fold]) @ [1, -1]
+    return margins

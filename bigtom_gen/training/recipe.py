@@ -1,0 +1,33 @@
+"""The settings of a training run."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from bigtom_gen.documents import Place, Strict, load_yaml
+from bigtom_gen.files import StrPath, bundled, find_yaml
+
+
+class Recipe(Strict):
+    """data/training/cpu.yaml explains each."""
+
+    about: str = ""
+    steps: int = Field(ge=1)
+    prompts: int = Field(ge=1)
+    group: int = Field(ge=2)
+    batch: int = Field(ge=1)
+    learning_rate: float = Field(gt=0)
+    rank: int = Field(default=8, ge=1)
+    beta: float = Field(default=0, ge=0)
+    method: str = "0shot"
+    reply_tokens: int = Field(default=48, ge=1)
+    dtype: Literal["float32", "bfloat16", "float16"] = "float32"
+    gradient_checkpointing: bool = False
+    checks: int = Field(default=100, ge=1)
+
+
+def load_recipe(name: StrPath) -> Recipe:
+    recipe = load_yaml(path := find_yaml("recipe", name, bundled("data") / "training"), Recipe)
+    if recipe.prompts % recipe.batch:
+        raise (Place(path) / "batch").error(f"this must divide the {recipe.prompts} prompts of a step.")
+    return recipe
