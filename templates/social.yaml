@@ -28,7 +28,7 @@ stages:
     brief: |
       For each of the partner's goals, write three remarks that the partner would make whatever the agent says. They
       never state the goal outright. The first barely hints at it, the second points to it, and after the third a
-      careful listener could tell it from the other two. A remark has no quotation marks.
+      careful listener could tell it from the other two. A remark is a statement, with no quotation marks.
       If the talk is about a price, the agent buys and the partner sells. Then name the thing and the currency in the
       scene, keep both limits out of all text, and let each of the partner's goals be what they care about besides money.
     faults:
