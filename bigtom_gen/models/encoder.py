@@ -5,10 +5,14 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
+import numpy as np
 import torch
 import transformers
+from huggingface_hub import cached_assets_path
 
+from bigtom_gen.files import write_bytes
 from bigtom_gen.models.local_engine import quieten_loading
+from bigtom_gen.seeds import digest
 from bigtom_gen.text import STOP_WORDS
 
 NAME = "sentence-transformers/all-MiniLM-L6-v2"
@@ -21,11 +25,17 @@ def _loaded() -> tuple[Any, Any]:
     return transformers.AutoTokenizer.from_pretrained(NAME), transformers.AutoModel.from_pretrained(NAME).eval()
 
 
-def common_words() -> list[str]:
-    """The first whole words of its vocabulary, which is in order of frequency."""
+def common_words() -> dict[str, Any]:
+    """The first whole words of its vocabulary, which is in order of frequency, with their vectors.
+
+    Encoding them takes half a minute, so they are kept in Hugging Face's cache.
+    """
     vocabulary = _loaded()[0].get_vocab()
     whole = (word for word in sorted(vocabulary, key=vocabulary.get) if re.fullmatch("[a-z]{3,}", word))
-    return [word for word in whole if word not in STOP_WORDS][:COMMON_WORDS]
+    words = [word for word in whole if word not in STOP_WORDS][:COMMON_WORDS]
+    if not (path := cached_assets_path("bigtom-gen") / digest(NAME, words)).exists():
+        write_bytes(path, (vector.tobytes() for vector in map(encode(words).__getitem__, words)))
+    return dict(zip(words, np.fromfile(path, np.float32).reshape(len(words), -1), strict=True))
 
 
 def encode(texts: Iterable[str]) -> dict[str, Any]:

@@ -20,8 +20,8 @@ class Space:
             from bigtom_gen.models import encoder
         except ModuleNotFoundError:
             raise missing_extra("the scripted player of decrypto", "local") from None
-        self.words, self._encode = encoder.common_words(), encoder.encode
-        self._known = self._encode(self.words)
+        self._known, self._encode = encoder.common_words(), encoder.encode
+        self.words = list(self._known)
         self.matrix = self.vectors(self.words)
 
     def vectors(self, texts: Sequence[str]) -> np.ndarray:
