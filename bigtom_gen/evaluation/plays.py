@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from bigtom_gen.evaluation.runs import FORMAT, ModelUsed
+from bigtom_gen.errors import InputError
+from bigtom_gen.evaluation.runs import FORMAT, ModelUsed, run_kind
 from bigtom_gen.files import StrPath, read_manifest, read_records, release, write_lines
 
 SCRIPTED = "scripted"
@@ -113,6 +114,8 @@ class Play:
 def load_play(run: StrPath | Play) -> Play:
     if isinstance(run, Play):
         return run
+    if (kind := run_kind(run)) != "play":
+        raise InputError(f"{run} holds a run of `bigtom {kind}`. Give one of `bigtom play`.")
     play = Play(Path(run), read_manifest(Path(run, "run.json"), PlayManifest, FORMAT))
     if (play.path / "episodes.jsonl").exists():
         play.episodes = read_records(play.path / "episodes.jsonl", Episode)

@@ -22,7 +22,7 @@ class Recipe(Strict):
     method: str = "0shot"
     reply_tokens: int = Field(default=48, ge=1)
     dtype: Literal["float32", "bfloat16", "float16"] = "float32"
-    gradient_checkpointing: bool = False
+    activation_checkpointing: bool = False
     checks: int = Field(default=100, ge=1)
 
 

@@ -19,7 +19,7 @@ from bigtom_gen.models.dispatch import Dispatch
 from bigtom_gen.models.spec import ModelSpec
 from bigtom_gen.printable import Printable
 from bigtom_gen.seeds import digest, shuffled
-from bigtom_gen.splits.store import Split, load_split
+from bigtom_gen.splits.store import load_split
 from bigtom_gen.training.dialogues import SPEAKING, dialogue_data
 from bigtom_gen.training.exact import exact_data, exact_reward
 from bigtom_gen.training.mental import MentalReward
@@ -47,7 +47,7 @@ class Training(Printable):
 
 
 def train(
-    source: StrPath | Split,
+    source: Any,
     model: str,
     folder: StrPath,
     *,
@@ -71,7 +71,7 @@ def train(
         raise InputError(f"{spec.label} cannot be trained here. Give an hf/ model.")
     if not is_exact and (sft or suite):
         raise InputError("--sft and --suite go with a split and the exact reward.")
-    if is_exact and not isinstance(source, Split) and Path(source, "run.json").exists():
+    if is_exact and isinstance(source, str | Path) and Path(source, "run.json").exists():
         raise InputError(f"{source} is a run, which has no keys to reward. Give a split, or else --reward.")
     plan = load_recipe(recipe)
     changes = {"steps": steps or plan.steps, "dtype": settings.dtype or plan.dtype}
@@ -82,7 +82,7 @@ def train(
     except ModuleNotFoundError:
         raise missing_extra("training", "train") from None
     engine = Engine(spec, Settings(device=settings.device, dtype=plan.dtype))
-    data = exact_data(source, suite, method=plan.method, seed=seed) if is_exact else dialogue_data(str(source))
+    data = exact_data(source, suite, method=plan.method, seed=seed) if is_exact else dialogue_data(source)
     # Whatever order a trainer takes them in, GRPO and SFT see the same prompts.
     rows = shuffled(data["train"].to_list(), seed)[: plan.steps * plan.prompts]
     test = shuffled(data["test"].to_list(), seed)[: plan.checks]

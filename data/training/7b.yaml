@@ -9,5 +9,5 @@ beta: 0.04
 method: 0shot-cot
 reply_tokens: 512
 dtype: bfloat16
-gradient_checkpointing: true
+activation_checkpointing: true
 checks: 500

@@ -9,5 +9,5 @@ beta: 0                          # the weight of the KL penalty
 method: 0shot                    # how items are prompted
 reply_tokens: 48                 # the cap on a reply that is more than one letter
 dtype: float32
-gradient_checkpointing: false
+activation_checkpointing: false
 checks: 100                      # held-out prompts that are scored before and after
