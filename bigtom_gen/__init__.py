@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bigtom_gen.analysis.audit.runner import audit
-    from bigtom_gen.analysis.circularity.runner import circularity, cross_evaluate
+    from bigtom_gen.analysis.circularity.crossing import cross_evaluate
+    from bigtom_gen.analysis.circularity.runner import circularity
     from bigtom_gen.analysis.hardening.runner import harden
     from bigtom_gen.analysis.reports.report import report
     from bigtom_gen.arena.runner import play
@@ -54,7 +55,8 @@ __all__ = [
 # Names load on first use, so that `bigtom --help` pays for none of them.
 _HOMES = {
     "analysis.audit.runner": ("audit",),
-    "analysis.circularity.runner": ("circularity", "cross_evaluate"),
+    "analysis.circularity.runner": ("circularity",),
+    "analysis.circularity.crossing": ("cross_evaluate",),
     "analysis.hardening.runner": ("harden",),
     "analysis.reports.report": ("report",),
     "arena.runner": ("play",),

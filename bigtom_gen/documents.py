@@ -1,7 +1,9 @@
 """YAML files whose errors say which line is wrong."""
 
 import io
+from copy import deepcopy
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -68,11 +70,9 @@ class Place:
 
 
 def load_yaml(path: Path, kind: type[T]) -> T:
-    text, yaml = read_text(path, MAX_BYTES), YAML(typ="safe", pure=True)
+    text = read_text(path, MAX_BYTES)
     try:
-        root = yaml.compose(text)
-        _measure(root, 0, {})
-        value = root and _with_text_keys(yaml.constructor.construct_document(root))
+        value = deepcopy(_parsed(text))
     except (YAMLError, ValueError, TypeError) as error:
         mark = getattr(error, "problem_mark", None)
         line = f", line {mark.line + 1}" if mark else ""
@@ -95,6 +95,15 @@ def load_yaml(path: Path, kind: type[T]) -> T:
         if kinds := {_KINDS[e["type"]] for e in error.errors() if e["type"] in _KINDS and e["input"] is first["input"]}:
             message = f"{' or '.join(sorted(kinds))} is expected here"
         raise Place(path, first["loc"]).error(f"{message}.") from None
+
+
+@lru_cache(maxsize=64)
+def _parsed(text: str) -> Any:
+    """A template takes a tenth of a second, and a notebook or a page loads it again and again."""
+    yaml = YAML(typ="safe", pure=True)
+    root = yaml.compose(text)
+    _measure(root, 0, {})
+    return root and _with_text_keys(yaml.constructor.construct_document(root))
 
 
 def dump_yaml(value: object) -> str:

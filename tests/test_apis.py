@@ -122,6 +122,7 @@ def test_calls_overlap_up_to_the_concurrency(bigtom, server, split):
     assert not together.broken
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_command_resumes_and_meanwhile_holds_its_folder(bigtom, server, split, stop):
     stalled, release = threading.Event(), threading.Event()

@@ -45,6 +45,7 @@ def test_a_batch_that_is_still_out_is_picked_up_whatever_the_next_command_asks(b
     assert (server.sizes(), server.live) == ([92], 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["create", "poll"])
 def test_a_command_that_is_killed_pays_for_no_second_batch(bigtom, server, line, step):
     reached, release = threading.Event(), threading.Event()

@@ -87,16 +87,17 @@ def test_a_model_under_other_settings_on_one_split_is_refused(bigtom, evaluate):
     assert (outcome.status, "different settings" in outcome.err) == (2, True)
 
 
-def test_from_generators_alone_it_generates_evaluates_and_resumes(bigtom, server):
-    def script(call):
-        if call.kind == "item":
-            return mind_reader(call.prompt)
-        if call.kind == "verdict":
-            return {"reading": "Sound.", "findings": []}
-        number = int(re.search(r"This is scenario (\d+)", call.prompt)[1]) + 100 * (call.body["model"] == "b")
-        written = slots(number, re.search(r"- name: (.*)", call.prompt)[1])
-        return {name: written[name] for name in call.schema["properties"]}
+def script(call):
+    if call.kind == "item":
+        return mind_reader(call.prompt)
+    if call.kind == "verdict":
+        return {"reading": "Sound.", "findings": []}
+    number = int(re.search(r"This is scenario (\d+)", call.prompt)[1]) + 100 * (call.body["model"] == "b")
+    written = slots(number, re.search(r"- name: (.*)", call.prompt)[1])
+    return {name: written[name] for name in call.schema["properties"]}
 
+
+def test_from_generators_alone_it_generates_evaluates_and_resumes(bigtom, server):
     server.script = lambda call: Raw(500, "down") if call.body["model"] == "x" else script(call)
     generators = " ".join(f"--generator {name}={server.model(name=name)}" for name in "ab")
     command = f"circularity {generators} --model x={server.model(name='x')} -n 2 -o study --json"
@@ -112,3 +113,13 @@ def test_from_generators_alone_it_generates_evaluates_and_resumes(bigtom, server
         ("b", "b"),
     ]
     assert (len(matrix["cells"]), matrix["missing"]) == (6, [])
+
+
+def test_a_limit_on_cost_holds_for_all_the_splits_and_runs_together(bigtom, server):
+    # Each call takes 5 tokens to reply, and so a dollar.
+    server.script = script
+    models = " ".join(f"--generator {name}={server.model(name=name)} --price {name}=0/200000" for name in "ab")
+    command = f"circularity {models} -n 1 -o study --condition 1_forward_belief_* --max-tokens 5 --max-cost"
+    for _ in range(2):
+        assert (bigtom(command, 23.5).status, len(server.calls)) == (1, 23)
+    assert bigtom(command, 50).status == 0

@@ -49,10 +49,9 @@ def test_the_example_timelines_expand():
         assert len(list(bigtom_gen.expand(write_split("split", 1, fill=all_slots), "mine.yaml"))) == count
 
 
-def test_the_python_example_runs(server, capsys):
-    (code,) = blocks("evaluating.md", "python")
-    exec(code.replace("openai/NAME", server.model()).replace("limit=50", "limit=1"), {})
-    assert "80 answered" in capsys.readouterr().out
+def test_the_example_rules_can_be_played():
+    Path("rules.yaml").write_text(*blocks("games.md", "yaml"))
+    assert len(bigtom_gen.play("trade", "scripted", "run", rules="rules.yaml", episodes=1).episodes) == 3
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

@@ -93,6 +93,7 @@ def test_a_wait_of_hours_is_not_sat_out(bigtom, server, split):
     assert (outcome.status, "a wait of 7200 seconds" in outcome.err, len(server.calls)) == (1, True, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("job", "stop"), [("eval", signal.SIGKILL), ("eval", signal.SIGINT), ("generate", signal.SIGKILL)]
 )
@@ -115,6 +116,7 @@ def test_after_stops_at_random_moments_only_calls_in_flight_are_repeated(bigtom,
     assert_undisturbed(bigtom, line, "results.jsonl" if job == "eval" else "scenarios.jsonl")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("before", "file"), [("", "journal.sqlite"), ("--limit 3", "items.jsonl")])
 def test_a_full_disk_is_named_and_the_command_resumes(bigtom, server, before, file):
     write_split("split", 4, lambda number: slots(number) | {"desire": "Mira wants tea. " * 150})

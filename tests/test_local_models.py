@@ -71,7 +71,7 @@ def test_a_missing_extra_names_its_install_command(bigtom, split, monkeypatch):
     for module in ("local", "local_engine"):
         monkeypatch.delitem(sys.modules, f"bigtom_gen.models.{module}", raising=False)
     monkeypatch.setitem(sys.modules, "torch", None)
-    assert "pip install '.[local]'" in bigtom("eval split --model hf/any -o run").err
+    assert "pip install 'bigtom-gen[local]'" in bigtom("eval split --model hf/any -o run").err
 
 
 def test_a_folder_without_a_model_stops_with_one_line(bigtom, split):

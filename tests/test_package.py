@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 import zipfile
@@ -6,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import bigtom_gen
+from bigtom_gen import rewards
 
 ROOT = Path(__file__).parents[1]
 
@@ -14,8 +16,19 @@ def test_every_public_name_loads():
     assert [getattr(bigtom_gen, name).__name__ for name in bigtom_gen.__all__] == bigtom_gen.__all__
 
 
-def test_the_command_starts_without_its_heavy_dependencies():
-    code = "import sys, bigtom_gen.cli; print({'torch', 'openai', 'anthropic', 'networkx'} & sys.modules.keys())"
+def test_the_public_names_are_few_and_the_manual_has_them_all():
+    pages = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("python.md", "training.md"))
+    assert len(bigtom_gen.__all__) <= 25
+    assert [name for name in [*bigtom_gen.__all__, *rewards.__all__] if not re.search(rf"\b{name}\b", pages)] == []
+
+
+@pytest.mark.parametrize(
+    "imported", ["import bigtom_gen.cli", "from bigtom_gen import evaluate, generate, play, report, rewards, train"]
+)
+def test_importing_loads_no_heavy_dependency(imported):
+    code = (
+        f"import sys; {imported}; print({{'torch', 'datasets', 'pandas', 'openai', 'anthropic'}} & sys.modules.keys())"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 

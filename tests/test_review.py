@@ -233,6 +233,7 @@ def test_the_bundled_split_can_be_read_but_not_changed(review):
     assert (page.status_code, bigtom_gen.load_split("builtin").scenarios[0]) == (422, first)
 
 
+@pytest.mark.slow
 def test_the_token_is_needed_and_other_hosts_and_origins_are_refused(split):
     with serving("review split") as process:
         browser, before = client(process.url), stored()

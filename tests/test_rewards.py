@@ -170,7 +170,11 @@ def test_grpo_takes_both_forms_of_the_mental_reward_and_play_loads_the_result(bi
     server.script = script
     play("social", "scripted", "talks", episodes=5)
     Path("quick.yaml").write_text(
-        Path("quick.yaml").read_text().replace("tokens: 4", "tokens: 24").replace("steps: 2", "steps: 1").replace("group: 4", "group: 2")
+        Path("quick.yaml")
+        .read_text()
+        .replace("tokens: 4", "tokens: 24")
+        .replace("steps: 2", "steps: 1")
+        .replace("group: 4", "group: 2")
     )
     assert "with mental states" in bigtom(f"reward talks --model {server.model()} -o reward").out
     for reward, folder in [("reward", "small"), (server.model(), "asked")]:

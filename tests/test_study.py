@@ -301,6 +301,7 @@ def test_another_mode_before_anyone_joins_resets_the_instructions_alone(study):
     assert "C0DE" in last and "https://platform.example/done" in last
 
 
+@pytest.mark.slow
 def test_an_interrupt_inside_a_running_loop_is_quiet_and_closes_the_connections(split):
     code = """
 import asyncio, bigtom_gen

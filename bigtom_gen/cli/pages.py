@@ -11,6 +11,7 @@ from bigtom_gen.cli import options
 _TOLD = "What participants are told"
 
 
+@options.calling
 def review(
     split: options.Split,
     model: Annotated[str | None, Option(help=f"Rewrites slots and writes scenarios: {options.MODEL_HELP}")] = None,
@@ -18,27 +19,14 @@ def review(
     suite: Annotated[list[str] | None, Option(help="Repeatable. Default: all that fit.")] = None,
     host: options.Host = "127.0.0.1",
     port: options.Port = 8420,
-    max_tokens: options.MaxTokens = None,
-    temperature: options.Temperature = None,
-    reasoning_effort: options.Effort = None,
-    device: options.Device = None,
-    dtype: options.Dtype = None,
-    timeout: options.Timeout = None,
+    *,
+    calls: options.Calls,
 ) -> None:
     """Browse, edit, accept and reject a split's scenarios in a browser.
 
     Example: `bigtom review my-split --model openai/NAME`
     """
-    api.review(
-        split,
-        model=model,
-        verifier=verifier,
-        suites=suite or (),
-        settings=api.Settings(max_tokens, temperature, reasoning_effort, device, dtype),
-        dispatch=api.Dispatch(timeout=timeout),
-        host=host,
-        port=port,
-    )
+    api.review(split, model=model, verifier=verifier, suites=suite or (), host=host, port=port, **calls)
 
 
 def study(

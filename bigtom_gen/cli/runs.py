@@ -130,6 +130,7 @@ def report(
         print(scored.to_text(sections))
 
 
+@options.calling
 def circularity(
     runs: Annotated[list[Path] | None, Argument(metavar="RUN...", help="Runs on several generators' splits.")] = None,
     method: options.Methods = None,
@@ -147,15 +148,8 @@ def circularity(
     suite: options.Suite = None,
     template: Annotated[str, Option(help="A bundled template's name, or a path.", rich_help_panel=_NEW)] = "tom",
     seed: options.Seed = 0,
-    max_tokens: options.MaxTokens = None,
-    temperature: options.Temperature = None,
-    reasoning_effort: options.Effort = None,
-    device: options.Device = None,
-    dtype: options.Dtype = None,
-    concurrency: options.Concurrency = None,
-    timeout: options.Timeout = None,
-    batch: options.Batch = False,
-    wait: options.Wait = None,
+    *,
+    calls: options.Calls,
 ) -> None:
     """Ask whether models do better on the splits that they generated.
 
@@ -175,8 +169,7 @@ def circularity(
             conditions=condition or (),
             n=n,
             seed=seed,
-            settings=api.Settings(max_tokens, temperature, reasoning_effort, device, dtype),
-            dispatch=api.Dispatch(concurrency, timeout, batch, wait),
+            **calls,
         )
         checked = api.circularity(made, methods=method or "0shot", conditions=condition or ())
     else:

@@ -63,6 +63,7 @@ def generate(
         generation()
 
 
+@options.calling
 def audit(
     split: options.Split,
     suite: options.Suite = None,
@@ -73,6 +74,8 @@ def audit(
     seed: options.Seed = 0,
     template: options.OtherTemplate = None,
     as_json: options.Json = False,
+    *,
+    calls: options.Calls,
 ) -> None:
     """Say how far surface cues solve a split's items, and how varied its scenarios are.
 
@@ -87,6 +90,7 @@ def audit(
         encoder=encoder,
         seed=seed,
         template=template,
+        **calls,
     )
     print(audited.to_json() if as_json else audited)
 

@@ -14,7 +14,7 @@ def reward(
     runs: Annotated[list[Path], Argument(metavar="RUN...", help="Runs of `bigtom play social`.")],
     model: Annotated[str, Option(help=f"The labeller: {options.MODEL_HELP}")],
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The reward model's folder.")],
-    turns: Annotated[int, Option(help="The most turns to label.")] = 400,
+    labels: Annotated[int, Option(help="Turns to label, at most.")] = 400,
     seed: options.Seed = 0,
     as_json: options.Json = False,
     *,
@@ -26,7 +26,7 @@ def reward(
     """
     from bigtom_gen.rewards import fit_reward
 
-    fit = fit_reward(runs, model, output, turns=turns, seed=seed, **calls)
+    fit = fit_reward(runs, model, output, labels=labels, seed=seed, **calls)
     print(fit.to_json() if as_json else fit)
 
 

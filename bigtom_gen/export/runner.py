@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from bigtom_gen.errors import InputError, unknown
@@ -54,8 +55,9 @@ def export_split(
     if not 0 <= train_share < 1:
         raise InputError(f"train-share must be a fraction below 1, such as 0.8, not {train_share}.")
     split, folder = load_split(split), Path(folder)
-    found = list(_expanded(split, as_list(suites), template, seed))
-    found = found[:1] if to == "bigtom-csv" and not suites else found
+    found = list(
+        islice(_expanded(split, as_list(suites), template, seed), 1 if to == "bigtom-csv" and not suites else None)
+    )
     if len({plain_name("suite", suite.name).lower() for suite, _ in found}) < len(found):
         raise InputError("two suites have the same name. Rename one, or export each to a folder of its own.")
     files = write_export(

@@ -193,4 +193,4 @@ class BatchApi(ABC):
 
 
 def missing_extra(what: str, extra: str) -> InputError:
-    return InputError(f"{what} needs the {extra!r} extra. In your clone of bigtom-gen: pip install '.[{extra}]'")
+    return InputError(f"{what} needs the {extra!r} extra: pip install 'bigtom-gen[{extra}]'")

@@ -76,9 +76,11 @@ class Pool:
             except CallFailed as failure:
                 raise Incomplete(f"{model.label}: an earlier batch gave nothing: {failure}. {AGAIN}") from None
         if self._dispatch.max_cost is not None:
-            self._open_budget(Budget(self._dispatch.max_cost))
+            budget = self._shared.budget = self.charged(Budget(self._dispatch.max_cost))
+            self._cleanup.callback(lambda: log.info("Spent: $%.4f of $%g.", budget.spent, budget.limit))
 
-    def _open_budget(self, budget: Budget) -> None:
+    def charged(self, budget: Budget) -> Budget:
+        """With what these models' calls in the journal have cost."""
         charged = set()
         for model in (model for model in self._models.values() if model.is_paid):
             if not model.price:
@@ -87,8 +89,7 @@ class Pool:
                 charged.add(identity)
                 for call, reply in self._shared.journal.calls(identity):
                     budget.charge(model.price, call, reply)
-        self._shared.budget = budget
-        self._cleanup.callback(lambda: log.info("Spent: $%.4f of $%g.", budget.spent, budget.limit))
+        return budget
 
     def _patience(self) -> float:
         return 0 if self.fault else self._deadline - time.monotonic()
@@ -153,6 +154,18 @@ async def open_pool(folder: Path, dispatch: Dispatch, *, dry_run: bool = False) 
             yield Pool(Shared(journal, dispatch), cleanup)
         except OSError as error:
             raise Incomplete(f"{error.filename or folder}: {error.strerror or error}. {AGAIN}") from None
+
+
+async def spent_in(
+    folders: Sequence[Path], specs: Sequence[ModelSpec], settings: Settings, dispatch: Dispatch
+) -> float:
+    budget = Budget(math.inf)
+    for folder in folders:
+        async with open_pool(folder, dispatch, dry_run=True) as pool:
+            for spec in specs:
+                pool.add(spec, settings)
+            pool.charged(budget)
+    return budget.spent
 
 
 def _backend(spec: ModelSpec, settings: Settings, dispatch: Dispatch) -> Backend:

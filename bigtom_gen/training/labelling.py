@@ -54,34 +54,34 @@ def fit_reward(
     model: str,
     folder: StrPath,
     *,
-    turns: int = 400,
+    labels: int = 400,
     seed: int = 0,
     settings: Settings | None = None,
     dispatch: Dispatch | None = None,
 ) -> RewardFit:
-    """Have `model` label so many turns from runs of `play social`, and save a small reward model in `folder`.
+    """Have `model` label at most `labels` turns from runs of `play social`, and save a small reward model in `folder`.
 
     Raises Incomplete or Waiting, after which the same call goes on.
     """
-    require_at_least(1, turns=turns)
-    rows, spec, folder = shuffled(dialogue_rows(runs), seed)[:turns], ModelSpec.parse(model), Path(folder)
+    require_at_least(1, labels=labels)
+    rows, spec, folder = shuffled(dialogue_rows(runs), seed)[:labels], ModelSpec.parse(model), Path(folder)
     chosen, ids = [Turn(row["situation"], tuple(row["dialogue"])) for row in rows], [r["scenario_id"] for r in rows]
     if len(set(ids)) < FOLDS:
         raise InputError(f"these turns are of {len(set(ids))} situations, and {FOLDS} are needed. Play more episodes.")
     refuse_used(folder, MANIFEST)
-    labels = run_sync(_label(chosen, spec, folder, settings or Settings(), dispatch or Dispatch()))
-    ranked = np.array([label.good_score > label.negative_score for label in labels])
+    given = run_sync(_label(chosen, spec, folder, settings or Settings(), dispatch or Dispatch()))
+    ranked = np.array([label.good_score > label.negative_score for label in given])
     if len(set(np.array(ids)[ranked])) < FOLDS:
         raise InputError(f"{spec.label} seldom scored its good reply above its hard negative. Use a stronger model.")
-    examples = Examples.of(chosen, labels, ids)
+    examples = Examples.of(chosen, given, ids)
     margins = {WITH: _held_out(examples, with_states=True), WITHOUT: _held_out(examples, with_states=False)}
-    margins[LONGER] = np.array([len(label.good_reply) - len(label.hard_negative) for label in labels])
+    margins[LONGER] = np.array([len(label.good_reply) - len(label.hard_negative) for label in given])
     right, units = {name: (1 + np.sign(each[ranked])) / 2 for name, each in margins.items()}, np.array(ids)[ranked]
     accuracy = {name: estimate(by_unit(zip(units, each, strict=True))) for name, each in right.items()}
     gain = mean(zip(units, right[WITH] - right[WITHOUT], strict=True))
     assert gain
-    fit = RewardFit(spec.label, len(labels), len(units), len(set(ids)), accuracy, (gain.value, gain.low, gain.high))
-    labelled = zip(ids, chosen, labels, strict=True)
+    fit = RewardFit(spec.label, len(given), len(units), len(set(ids)), accuracy, (gain.value, gain.low, gain.high))
+    labelled = zip(ids, chosen, given, strict=True)
     records = ({"scenario_id": name, **asdict(turn), **label.model_dump()} for name, turn, label in labelled)
     write_lines(folder / "labels.jsonl", (json.dumps(record, ensure_ascii=False) for record in records))
     fit_small(examples).save(folder, seed=seed, **asdict(fit))

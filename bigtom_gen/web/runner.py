@@ -44,6 +44,8 @@ def review(
     editor, assistant, gate = Editor(split, as_list(suites)), None, Gate(host)
     if verifier and not model:
         raise InputError("--verifier goes with --model, which writes what it checks.")
+    if dispatch and dispatch.batch:
+        raise InputError("a page cannot wait for a batch. Leave --batch out.")
     if model and editor.is_read_only:
         raise InputError(READ_ONLY)
     if model:

@@ -7,16 +7,15 @@ from pydantic import BaseModel, Field, create_model
 from bigtom_gen.errors import InputError
 from bigtom_gen.files import read_records, write_lines
 from bigtom_gen.generation.steering import Steering
-from bigtom_gen.models.calls import CallFailed, Settings
+from bigtom_gen.models.calls import Settings
 from bigtom_gen.models.dispatch import Dispatch
 from bigtom_gen.models.pool import open_pool
-from bigtom_gen.models.running import for_each, progress_bar
 from bigtom_gen.models.spec import ModelSpec
 from bigtom_gen.models.structured import Form, ask_for
 from bigtom_gen.prompts import render
 from bigtom_gen.records import Scenario
 from bigtom_gen.seeds import digest
-from bigtom_gen.splits.store import BUILTIN, Split
+from bigtom_gen.splits.store import Split
 from bigtom_gen.text import one_line
 
 FILE = "labels.jsonl"
@@ -43,9 +42,9 @@ def read_labels(split: Split) -> tuple[str | None, list[dict[str, str]]]:
     return ("as drawn for the generator" if drawn else None), labels
 
 
-async def annotate(split: Split, spec: ModelSpec) -> None:
+async def annotate(split: Split, spec: ModelSpec, settings: Settings, dispatch: Dispatch) -> None:
     """Have a model label every scenario, and store the labels with the split."""
-    if split.name == BUILTIN:
+    if split.is_bundled:
         raise InputError(f"the bundled split is not written to. Copy {split.path} to label it with another model.")
     template = split.template()
     dimensions = {name: d for name, d in Steering(template, 0).dimensions.items() if d.labelled}
@@ -59,30 +58,20 @@ async def annotate(split: Split, spec: ModelSpec) -> None:
             f"{template.path}: no dimension of its steering is marked `labelled`, so there is none to label."
         )
     form = create_model("labels", __base__=Form, **fields)
-    found: dict[str, Labels] = {}
-    failures: list[CallFailed] = []
 
-    async def label(scenario: Scenario) -> None:
+    async def label(scenario: Scenario) -> str:
         slots = {name: scenario.slots.get(name) for name, slot in template.spec.slots.items() if not slot.optional}
-        try:
-            reply = await ask_for(form, model, render("label", slots=slots, dimensions=dimensions, choices=choices))
-        except CallFailed as failure:
-            failures.append(failure)
-        else:
-            given = reply.model_dump(by_alias=True)
-            labels = {name: text if name in choices else one_line(text).lower() for name, text in given.items()}
-            found[scenario.id] = Labels(
-                scenario_id=scenario.id, slots_digest=_digest(scenario), annotator=spec.label, labels=labels
-            )
-        advance()
+        reply = await ask_for(form, model, render("label", slots=slots, dimensions=dimensions, choices=choices))
+        given = reply.model_dump(by_alias=True)
+        labels = {name: text if name in choices else one_line(text).lower() for name, text in given.items()}
+        return Labels(
+            scenario_id=scenario.id, slots_digest=_digest(scenario), annotator=spec.label, labels=labels
+        ).model_dump_json()
 
-    async with open_pool(split.path, Dispatch()) as pool:
-        model = pool.add(spec, Settings())
+    async with open_pool(split.path, dispatch) as pool:
+        model = pool.add(spec, settings)
         await pool.start()
-        with progress_bar("labels", len(split.scenarios)) as advance:
-            await for_each(split.scenarios, label, model.concurrency)
-        pool.finish(failures)
-        write_lines(split.path / FILE, (found[scenario.id].model_dump_json() for scenario in split.scenarios))
+        write_lines(split.path / FILE, await pool.gather("labels", split.scenarios, label))
 
 
 def _digest(scenario: Scenario) -> str:

@@ -15,7 +15,8 @@ from bigtom_gen.analysis.scores import grouped
 from bigtom_gen.errors import InputError
 from bigtom_gen.evaluation.selection import matching
 from bigtom_gen.files import StrPath, as_list
-from bigtom_gen.models.calls import LETTERS
+from bigtom_gen.models.calls import LETTERS, Settings
+from bigtom_gen.models.dispatch import Dispatch
 from bigtom_gen.models.running import progress_bar, run_sync
 from bigtom_gen.models.spec import ModelSpec
 from bigtom_gen.printable import Printable
@@ -80,6 +81,8 @@ def audit(
     encoder: bool = True,
     seed: int = 0,
     template: StrPath | None = None,
+    settings: Settings | None = None,
+    dispatch: Dispatch | None = None,
 ) -> Audit:
     """Try surface solvers on a split's items, and measure its repetition, balance and diversity."""
     split = load_split(split)
@@ -90,7 +93,7 @@ def audit(
     items = matching(expanded, as_list(conditions))
     overlap = _overlap(split, items, load_split(against), suite, template) if against else None
     if annotator:
-        run_sync(annotate(split, ModelSpec.parse(annotator)))
+        run_sync(annotate(split, ModelSpec.parse(annotator), settings or Settings(), dispatch or Dispatch()))
     stories = [item for item in expanded if item.condition == chosen.representative]
     return Audit(
         split=split.name,
@@ -140,7 +143,7 @@ def _encoder(surfaces: list[Surface]) -> dict[str, Solver]:
 
         vectors = encode(text for surface in surfaces for text in (*surface.texts, *surface.item.options))
     except ModuleNotFoundError:
-        log.warning("The sentence encoder is left out: it needs the 'local' extra (pip install '.[local]').")
+        log.warning("The sentence encoder is left out: it needs the 'local' extra (pip install 'bigtom-gen[local]').")
     except OSError:
         log.warning("The sentence encoder is left out: its weights could not be downloaded.")
     else:

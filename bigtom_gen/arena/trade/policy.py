@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, log_expit
-from sklearn.metrics import f1_score
 
 from bigtom_gen.arena.figures import mean, resampled, resamples
 from bigtom_gen.evaluation.plays import Figure
@@ -34,6 +33,8 @@ def can_fit(decisions: Sequence[Decision]) -> bool:
 
 def held_out(decisions: Sequence[Decision], order: int) -> dict[str, Figure | None]:
     """Macro-F1, and the bits that each decision gains over the fit of the order below, or else over the base rate."""
+    from sklearn.metrics import f1_score
+
     units, y = [each.unit for each in decisions], np.array([each.accepted for each in decisions])
     folds = np.unique(units, return_inverse=True)[1] % FOLDS
 

@@ -1,0 +1,64 @@
+"""What releases stored, which every later one must open. tests/fixtures/README.md says what the samples are."""
+
+import json
+import shutil
+from fnmatch import fnmatch
+from pathlib import Path
+
+import pytest
+from sites import Visitor
+
+import bigtom_gen
+from bigtom_gen.training.small import load_small
+
+FIXTURES = Path(__file__).parent / "fixtures"
+PAIR = "1_forward_belief_*_belief"
+
+
+@pytest.fixture(autouse=True, params=sorted(path.name for path in FIXTURES.glob("format-*")))
+def stored(request):
+    shutil.copytree(FIXTURES / request.param, Path(), dirs_exist_ok=True)
+
+
+def test_a_split_opens_and_gives_the_items_that_its_run_answered():
+    split = bigtom_gen.load_split("split")
+    assert [scenario.provenance["generator"] for scenario in split.scenarios] == ["stand-in"] * 2
+    items = list(bigtom_gen.expand(split))
+    assert len(items) == 50
+    assert bigtom_gen.load_run("run").items == [item for item in items if fnmatch(item.condition, PAIR)]
+
+
+def test_a_run_keeps_its_scores_and_its_journal_saves_every_call():
+    results = bigtom_gen.load_run("run").results
+    (table,) = bigtom_gen.report("run").tables
+    assert (len(results), table.accuracy.accuracy) == (4, 0.5)
+    Path("again").mkdir()
+    shutil.copy("run/journal.sqlite", "again")
+    assert bigtom_gen.evaluate("split", "stand-in=file/box", "again", conditions=PAIR).results == results
+
+
+def test_a_study_keeps_its_answers_and_goes_on():
+    from fastapi.testclient import TestClient
+
+    from bigtom_gen.studies.design import Design, Texts
+    from bigtom_gen.studies.opening import open_study
+    from bigtom_gen.web.study_site import StudySite
+
+    assert [result.correct for result in bigtom_gen.load_run("study").results] == [True] * 4
+    assert len(json.loads(bigtom_gen.report(["study", "run"]).to_json())["studies"]) == 1
+    with open_study(["split"], Path("study"), "paper", Design.of("answer", [PAIR], None, 2, 3, 1), 0, Texts()) as study:
+        Visitor(TestClient(StudySite(study).build()), "?PROLIFIC_PID=scripted2").take_part()
+    assert len(bigtom_gen.load_run("study").results) == 6
+
+
+def test_a_game_keeps_its_episodes_and_can_be_extended():
+    assert "2 episodes" in str(bigtom_gen.report("game"))
+    before = Path("game/episodes.jsonl").read_text().splitlines()
+    run = bigtom_gen.play("reference", "scripted", "game", episodes=3, cards=2, turns=2)
+    assert [episode.setup for episode in run.episodes[:2]] == [json.loads(line)["setup"] for line in before]
+    assert len(run.episodes) == 3
+
+
+def test_a_reward_model_opens():
+    small = load_small(Path("reward"))
+    assert (small.state_head.shape, small.reply_head.shape) == ((8, 6), (17,))
