@@ -12,7 +12,11 @@ def fit(w1, seed):
     with TemporaryDirectory() as folder:
         run = bigtom_gen.play("trade", "scripted", folder, episodes=EPISODES, order=1, policy={"w1": w1}, seed=seed)
     cells = {(row.label, name): cell for each in run.measures for row in each.rows for name, cell in row.cells.items()}
-    return cells["elicited 1, fitted 1", "decisions"], cells["elicited 1, fitted 1", "bits gained"], cells["order 1", "w1"]
+    return (
+        cells["elicited 1, fitted 1", "decisions"],
+        cells["elicited 1, fitted 1", "bits gained"],
+        cells["order 1", "w1"],
+    )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -14,6 +15,12 @@ ROOT = Path(__file__).parents[1]
 
 def test_every_public_name_loads():
     assert [getattr(bigtom_gen, name).__name__ for name in bigtom_gen.__all__] == bigtom_gen.__all__
+
+
+def test_the_command_and_the_citation_name_the_release(bigtom):
+    release = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+    assert bigtom("--version").out == f"bigtom-gen {release}\n"
+    assert f"\nversion: {release}\n" in (ROOT / "CITATION.cff").read_text(encoding="utf-8")
 
 
 def test_the_public_names_are_few_and_the_manual_has_them_all():

@@ -1,6 +1,8 @@
 """The commands, by job. Each is a thin call of one function of the package."""
 
-from typer import Typer
+from typing import Annotated
+
+from typer import Exit, Option, Typer
 
 from bigtom_gen.cli import games, pages, runs, splits, stories, training
 
@@ -12,6 +14,23 @@ app = Typer(
     rich_markup_mode="markdown",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from bigtom_gen.files import release
+
+        print(f"bigtom-gen {release()}")
+        raise Exit
+
+
+@app.callback()
+def _main(
+    version: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Print the release.")] = False,
+) -> None:
+    pass
+
+
 app.command("generate", rich_help_panel="Main jobs")(splits.generate)
 app.command("eval", rich_help_panel="Main jobs")(runs.evaluate)
 app.command("circularity", rich_help_panel="Main jobs")(runs.circularity)

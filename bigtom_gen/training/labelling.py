@@ -22,7 +22,7 @@ from bigtom_gen.printable import Printable
 from bigtom_gen.prompts import render
 from bigtom_gen.seeds import shuffled
 from bigtom_gen.training.dialogues import Label, Turn, dialogue_rows
-from bigtom_gen.training.small import MANIFEST, Examples, fit_small
+from bigtom_gen.training.small import MANIFEST, Examples, check_encoder, fit_small
 
 FOLDS = 5
 WITH, WITHOUT, LONGER = "with mental states", "without them", "the longer reply wins"
@@ -69,6 +69,7 @@ def fit_reward(
     if len(set(ids)) < FOLDS:
         raise InputError(f"these turns are of {len(set(ids))} situations, and {FOLDS} are needed. Play more episodes.")
     refuse_used(folder, MANIFEST)
+    check_encoder()
     given = run_sync(_label(chosen, spec, folder, settings or Settings(), dispatch or Dispatch()))
     ranked = np.array([label.good_score > label.negative_score for label in given])
     if len(set(np.array(ids)[ranked])) < FOLDS:

@@ -80,6 +80,11 @@ class Small:
         write_lines(folder / MANIFEST, [Manifest(**facts).model_dump_json(indent=2)])
 
 
+def check_encoder() -> None:
+    """Fail before any label is paid for."""
+    _vectors([[""]])
+
+
 def load_small(folder: Path) -> Small:
     read_manifest(folder / MANIFEST, Manifest, FORMAT)
     try:
