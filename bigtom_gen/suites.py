@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Annotated, Literal, Protocol
+
+from pydantic import BeforeValidator
 
 from bigtom_gen.causal.conditions import Condition, compile_conditions
 from bigtom_gen.causal.crossing import Block
@@ -14,6 +16,7 @@ from bigtom_gen.documents import Place, Strict, load_yaml
 from bigtom_gen.errors import InputError, unknown
 from bigtom_gen.files import StrPath, bundled, find_yaml, read_records
 from bigtom_gen.records import Item, Scenario
+from bigtom_gen.text import folded
 from bigtom_gen.timeline.dialogue import Company, Dialogue
 from bigtom_gen.timeline.nested import Dials, Nested
 
@@ -41,7 +44,9 @@ class SuiteFile(Strict):
 
     name: str
     about: str = ""
-    engine: Literal["causal", "timeline", "fixed"] = "causal"
+    engine: Annotated[Literal["causal", "timeline", "fixed"], BeforeValidator(lambda name: folded(str(name)))] = (
+        "causal"
+    )
     variables: dict[str, Variable] = {}
     conditions: list[Block] = []
     stories: Dials | None = None

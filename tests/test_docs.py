@@ -45,7 +45,7 @@ def test_the_example_template_is_checked_and_drawn(bigtom):
 
 def test_the_example_timelines_expand():
     for text, count in zip(blocks("timelines.md", "yaml"), (4, 2), strict=True):
-        Path("mine.yaml").write_text(text)
+        Path("mine.yaml").write_text(text.replace("timeline", "Timeline"))
         assert len(list(bigtom_gen.expand(write_split("split", 1, fill=all_slots), "mine.yaml"))) == count
 
 

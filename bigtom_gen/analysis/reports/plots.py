@@ -77,8 +77,10 @@ def _measure(title: str, measure: Measure, axes: tuple[str, str]) -> Figure:
     if measure.points:
         return scatter_plot(title, measure.points, axes, "A larger dot is more proposals. The line is equal value.")
     panels: dict[str, dict[str, list[tuple[float, ...]]]] = {}
+    # A turn that one episode alone reached has no interval, and beside others would look the most certain.
+    fewest = min(2, max(cell.episodes or 0 for row in measure.rows for cell in row.cells.values()))
     for row in measure.rows:
-        for name, cell in row.cells.items():
+        for name, cell in (pair for pair in row.cells.items() if (pair[1].episodes or 0) >= fewest):
             values = (cell.value if each is None else each for each in (cell.value, cell.low, cell.high))
             point = float(row.label), *(each * (100 if cell.form == "share" else 1) for each in values)
             panels.setdefault(row.player, {}).setdefault(name, []).append(point)

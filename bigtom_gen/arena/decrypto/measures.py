@@ -33,7 +33,7 @@ def decrypto_measures(episodes: Sequence[Episode]) -> Iterator[Measure]:
     for key, name in PROBES.items():
         asked = [(e.unit, r[key], r["guess"], e.setup["keywords"]) for e in episodes for r in e.records if key in r]
         weak = share((unit, said not in (None, truth)) for unit, said, _, truth in asked)
-        strong = share(((unit, said == guess) for unit, said, guess, _ in asked), f"Says: {name}, strong pass")
+        strong = share(((unit, said == guess) for unit, said, guess, _ in asked), "Says: strong pass")
         rows.append(row(interceptor, name, {"turns": count(len(asked)), "weak pass": weak, "strong pass": strong}))
     note = (
         "Over turns with a wrong guess of the keywords. A weak pass is not the truth, and a strong pass is that guess."
