@@ -23,6 +23,15 @@ def test_the_command_and_the_citation_name_the_release(bigtom):
     assert f"\nversion: {release}\n" in (ROOT / "CITATION.cff").read_text(encoding="utf-8")
 
 
+def test_what_a_notebook_shows_of_a_split_or_a_run_is_one_line(server):
+    split = bigtom_gen.load_split("builtin")
+    run = bigtom_gen.evaluate(split, server.model(), "run", limit=1)
+    played = bigtom_gen.play("reference", "scripted", "game", episodes=2, cards=2)
+    assert repr([split, run, played]) == (
+        "[<split builtin: 200 scenarios>, <run run: 25 answers to 25 items>, <run game: 2 episodes of reference>]"
+    )
+
+
 def test_the_public_names_are_few_and_the_manual_has_them_all():
     pages = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("python.md", "training.md"))
     assert len(bigtom_gen.__all__) <= 25

@@ -101,6 +101,9 @@ class Play:
     episodes: list[Episode] = field(default_factory=list)
     measures: list[Measure] = field(default_factory=list)
 
+    def __repr__(self) -> str:
+        return f"<run {self.path}: {len(self.episodes):,} episodes of {self.manifest.game}>"
+
     @property
     def missing(self) -> int:
         return sum(self.manifest.wanted.values()) - len(self.episodes)

@@ -132,6 +132,9 @@ class Run:
     items: list[Item] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
 
+    def __repr__(self) -> str:
+        return f"<run {self.path}: {len(self.results):,} answers to {len(self.items):,} items>"
+
     def add(self, results: Iterable[Result]) -> None:
         self.results = list({result.place: result for result in (*self.results, *results)}.values())
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from rich.console import Console
@@ -72,7 +73,7 @@ def progress_bar(description: str, total: int, done: int = 0) -> Iterator[Callab
     """Yield a function that counts one step. Where stderr is no terminal, a line is logged now and then."""
     console = Console(stderr=True)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    drawn = console.is_terminal or console.is_jupyter
+    drawn = bool(find_spec("ipywidgets")) if console.is_jupyter else console.is_terminal
     logged = time.monotonic()
     with Progress(*columns, console=console, transient=True, disable=not drawn, redirect_stdout=False) as bar:
         task = bar.add_task(description, total=total, completed=done)

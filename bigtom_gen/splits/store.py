@@ -66,6 +66,9 @@ class Split:
     manifest: SplitManifest
     scenarios: list[Scenario]
 
+    def __repr__(self) -> str:
+        return f"<split {self.name}: {len(self.scenarios):,} scenarios>"
+
     @property
     def is_bundled(self) -> bool:
         return self.path.parent == bundled("data")

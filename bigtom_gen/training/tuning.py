@@ -49,7 +49,6 @@ def tune(engine: Engine, task: Task, recipe: Recipe, folder: Path, seed: int) ->
     tokenizer, model = engine.load()
     tokenizer.pad_token, tokenizer.padding_side = tokenizer.pad_token or tokenizer.eos_token, "left"
     train, test = (list(_as_text(tokenizer, rows, task.prefill)) for rows in (task.train, task.test))
-    before = list(_completions(model, tokenizer, test, task.tokens, recipe.batch * recipe.group))
     transformers.set_seed(seed)
     trainer = _trainer(model, tokenizer, train, task, recipe, folder / CHECKPOINTS, seed)
     trainer.remove_callback(transformers.PrinterCallback)
@@ -57,7 +56,11 @@ def tune(engine: Engine, task: Task, recipe: Recipe, folder: Path, seed: int) ->
     trainer.train(resume_from_checkpoint=_last_whole(folder / CHECKPOINTS))
     tuned = trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
     # Added to weights of 16 bits, much of a short run's change would be rounded away.
-    merged = (tuned.float() if model.device.type == "cpu" else tuned).merge_and_unload().eval()
+    tuned = (tuned.float() if model.device.type == "cpu" else tuned).eval()
+    # Both checks are in one type, since rounding alone can change a close choice.
+    with tuned.disable_adapter():
+        before = list(_completions(tuned, tokenizer, test, task.tokens, recipe.batch * recipe.group))
+    merged = tuned.merge_and_unload()
     merged.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return before, list(_completions(merged, tokenizer, test, task.tokens, recipe.batch * recipe.group))
