@@ -21,7 +21,6 @@ except BigtomError as error:
 units, before, after = [row["scenario_id"] for row in rows], scores[: len(rows)], scores[len(rows) :]
 for name, own in [("before", before), ("after", after)]:
     readable = [(unit, score) for unit, score in zip(units, own, strict=True) if score >= 0]
-    print(
-        f"{name}: {shown(mean(zip(units, own, strict=True)))}; {len(readable)} of {len(own)} readable, {shown(mean(readable))}"
-    )
+    print(f"{name}: {shown(mean(zip(units, own, strict=True)))}")
+    print(f"  the {len(readable)} of {len(own)} that can be read: {shown(mean(readable))}")
 print("change:", shown(mean((unit, new - old) for unit, old, new in zip(units, before, after, strict=True))))
