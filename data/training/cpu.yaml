@@ -1,5 +1,5 @@
 about: For SmolLM2-135M on a CPU.
-steps: 60
+steps: 24
 prompts: 8                       # in each step
 batch: 2                         # prompts that go through the model at once
 group: 4                         # replies that GRPO draws for each prompt
@@ -10,4 +10,4 @@ method: 0shot                    # how items are prompted
 reply_tokens: 48                 # the cap on a reply that is more than one letter
 dtype: float32
 activation_checkpointing: false
-checks: 100                      # held-out prompts that are scored before and after
+checks: 40                       # held-out prompts that are scored before and after
