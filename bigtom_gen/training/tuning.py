@@ -98,7 +98,7 @@ def _trainer(model: Any, tokenizer: Any, rows: Rows, task: Task, recipe: Recipe,
         "seed": seed,
         "save_steps": SAVE_EVERY,
         "save_total_limit": 2,
-        "logging_steps": min(SAVE_EVERY, recipe.steps),
+        "logging_steps": 1,
         "report_to": "none",
         "disable_tqdm": True,
     }

@@ -1,7 +1,7 @@
 about: For SmolLM2-135M on a CPU.
 steps: 24
 prompts: 8                       # in each step
-batch: 2                         # prompts that go through the model at once
+batch: 1                         # prompts that go through the model at once
 group: 4                         # replies that GRPO draws for each prompt
 learning_rate: 0.0005
 rank: 8                          # of LoRA, on every linear layer
