@@ -11,6 +11,7 @@ from bigtom_gen.arena.trade import scripted
 from bigtom_gen.arena.trade.dealing import deal
 from bigtom_gen.arena.trade.measures import divergence
 from bigtom_gen.arena.trade.observations import Craft, Decide, Propose
+from bigtom_gen.arena.trade.policy import Decision, can_fit
 from bigtom_gen.arena.trade.rules import load_rules
 from bigtom_gen.arena.trade.views import Deed
 from bigtom_gen.seeds import Dice
@@ -114,6 +115,11 @@ def test_no_higher_order_is_found_where_none_was_planted():
         figure(run, "Calibration", "all turns", "estimate").high
         < figure(run, "Calibration", "all turns", "if equal").low
     )
+
+
+def test_nothing_is_fitted_to_a_player_who_hardly_ever_rejects():
+    fits = [can_fit([Decision(str(n), [n, 1], n >= rejected) for n in range(40)]) for rejected in (2, 6)]
+    assert fits == [False, True]
 
 
 def test_the_scripted_player_infers_a_target_from_what_is_asked_for():

@@ -13,7 +13,9 @@ from scipy.special import expit, log_expit
 from bigtom_gen.arena.figures import mean, resampled, resamples
 from bigtom_gen.evaluation.plays import Figure
 
-FOLDS, MIN_DECISIONS, REFITS, STEPS = 3, 12, 400, 15
+FOLDS, REFITS, STEPS = 3, 400, 15
+# Of acceptances and of rejections. With fewer, a chance pattern passes for an effect.
+MIN_EACH = 6
 # It keeps the weights finite for a player whose decisions the sums separate exactly.
 RIDGE = 0.01
 
@@ -27,8 +29,8 @@ class Decision(NamedTuple):
 
 
 def can_fit(decisions: Sequence[Decision]) -> bool:
-    units, outcomes = {each.unit for each in decisions}, {each.accepted for each in decisions}
-    return len(decisions) >= MIN_DECISIONS and len(units) >= FOLDS and len(outcomes) == 2
+    accepted, units = sum(each.accepted for each in decisions), {each.unit for each in decisions}
+    return min(accepted, len(decisions) - accepted) >= MIN_EACH and len(units) >= FOLDS
 
 
 def held_out(decisions: Sequence[Decision], order: int) -> dict[str, Figure | None]:
