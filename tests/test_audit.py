@@ -25,6 +25,7 @@ def audit_pairs(fill):
     return bigtom_gen.audit(split, conditions="?_forward_belief_*_belief", encoder=False)
 
 
+@pytest.mark.slow
 def test_without_a_cue_no_solver_succeeds_since_none_is_tested_on_what_it_learnt_from():
     audit = audit_pairs(cueless)
     assert best(audit, "forward_belief") < 0.6
@@ -49,6 +50,7 @@ def test_a_planted_cue_is_found_and_named(unaware, solvers, cue):
     assert audit.inferences["forward_belief"].solvers[min(solvers)].joint > 0.9
 
 
+@pytest.mark.slow
 def test_a_cue_in_the_options_or_in_the_overlap_is_found():
     def fill(number):
         return cueless(number) | {
@@ -63,6 +65,7 @@ def test_a_cue_in_the_options_or_in_the_overlap_is_found():
     assert scores(audit, "forward_action")["question and options alone"] == 1
 
 
+@pytest.mark.slow
 def test_the_shortcuts_of_the_authors_items_are_found(shared):
     split = bigtom_gen.import_split(shared / "bigtom/bigtom.csv", "authors")
     audit = bigtom_gen.audit(split, conditions="1_forward_belief_*_belief", encoder=False)
@@ -72,6 +75,7 @@ def test_the_shortcuts_of_the_authors_items_are_found(shared):
     assert (diversity.names, diversity.opening_words["village"], diversity.neighbours.above_threshold) == (121, 54, 66)
 
 
+@pytest.mark.slow
 def test_repeats_balance_and_overlap_are_counted(bigtom):
     write_split("split", 6, fill=all_slots)
     scenarios = read_jsonl("split/scenarios.jsonl")
@@ -88,6 +92,7 @@ def test_repeats_balance_and_overlap_are_counted(bigtom):
     assert "cross-validation needs 5" in bigtom("audit split").err
 
 
+@pytest.mark.slow
 def test_a_model_labels_a_split_and_an_edit_outdates_the_labels(bigtom, server):
     def label(call):
         given = {name: field.get("enum", ["Cook"])[0] for name, field in call.schema["properties"].items()}

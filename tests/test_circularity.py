@@ -48,6 +48,7 @@ def test_two_generators_give_one_pooled_advantage(bigtom, evaluate):
     assert re.search(r"could have shown is \d+\.\d points\. Each model's own advantage takes 3", text)
 
 
+@pytest.mark.slow
 def test_three_generators_show_whose_advantage_it_is(evaluate):
     (matrix,) = bigtom_gen.circularity([evaluate(split, "abc", "b") for split in "abc"]).matrices
     assert [each.model for each in matrix.advantages[1:] if each.verdict == "advantage"] == ["b"]

@@ -37,6 +37,7 @@ def assert_undisturbed(bigtom, line, name="results.jsonl"):
     assert contents("run")[name] == contents("calm")[name]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("provider", PROVIDERS)
 @pytest.mark.parametrize("lasting", [False, True], ids=["passing", "lasting"])
 @pytest.mark.parametrize("name", FAULTS)
@@ -62,6 +63,7 @@ def test_a_fault_costs_no_finished_call_and_changes_no_result(bigtom, server, sp
     assert_undisturbed(bigtom, line)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_concurrency_backs_off_under_429s_and_recovers(bigtom, server, provider):
     write_split("split", 25)

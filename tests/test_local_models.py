@@ -16,6 +16,7 @@ TINY = {"vocab_size": 64, "hidden_size": 32, "num_hidden_layers": 2, "num_attent
 GATED = {"intermediate_size": 32, "num_key_value_heads": 2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("architecture", "options", "packs"),
     [

@@ -84,6 +84,7 @@ def test_the_three_panels_hold_the_scores_and_the_humans(run):
     assert [bar.get_width() for bar in panels[1].patches] == [100, 0, 0, 100, 100, 100, 92.5, 77.5]
 
 
+@pytest.mark.slow
 def test_paper_stands_against_robust_with_the_best_solver_as_a_line(run, server):
     server.script = lambda call: "Answer: A"
     other = bigtom_gen.evaluate("split", f"mind={server.model()}", "robust", suite="robust", conditions="forward_b*")

@@ -96,6 +96,7 @@ def varied_values(monkeypatch):
     )
 
 
+@pytest.mark.slow
 def test_planted_weights_are_recovered(varied_values):
     planted = {"rho": 1.4, "w1": -0.8, "gamma": 0.5, "w2": 0.6, "kappa": 1.5}
     run = play("trade", "scripted", "run", episodes=150, order=2, policy=planted | {"bias": 1.5})
@@ -107,6 +108,7 @@ def test_planted_weights_are_recovered(varied_values):
         assert figure(run, "Accepting and rejecting", f"elicited 2, fitted {order}", "bits gained").low > 0
 
 
+@pytest.mark.slow
 def test_no_higher_order_is_found_where_none_was_planted():
     run = play("trade", "scripted", "run", episodes=150, order=2)
     gains = [figure(run, "Accepting and rejecting", f"elicited 2, fitted {n}", "bits gained").low for n in range(3)]
