@@ -89,11 +89,11 @@ def test_a_wrong_name_stops_with_its_cause(bigtom, server, line, later):
     assert (outcome.status, "'m' was not found" in outcome.err, notes()) == (2, True, [])
 
 
-@pytest.mark.parametrize(("limit", "value", "sizes"), [("requests", 40, [12, 40, 40]), ("bytes", 1, [1] * 92)])
+@pytest.mark.parametrize(("limit", "value", "sizes"), [("requests", 10, [3, 10, 10]), ("bytes", 1, [1] * 23)])
 def test_a_batch_stays_within_the_providers_limits(bigtom, server, line, provider, monkeypatch, limit, value, sizes):
     backend = {"openai": "openai_api.OpenAIBackend", "anthropic": "anthropic_api.AnthropicBackend"}[provider]
     monkeypatch.setattr(f"bigtom_gen.models.{backend}.batch_{limit}", value)
-    assert (bigtom(f"{line} --batch").status, sorted(server.sizes())) == (0, sizes)
+    assert (bigtom(f"{line} --batch --limit 1").status, sorted(server.sizes())) == (0, sizes)
 
 
 def test_a_batch_holds_what_the_cost_allows_at_half_price(bigtom, server, line):

@@ -11,6 +11,7 @@ from bigtom_gen.documents import Place, Value
 
 _ENVIRONMENT = ImmutableSandboxedEnvironment(undefined=StrictUndefined)
 _ENVIRONMENT.globals.clear()
+_compile = lru_cache(maxsize=1024)(_ENVIRONMENT.compile_expression)
 _SYNTAX = (
     *(nodes.Name, nodes.Const, nodes.List, nodes.Tuple, nodes.Dict, nodes.Pair, nodes.Getitem, nodes.Slice),
     *(nodes.Compare, nodes.Operand, nodes.And, nodes.Or, nodes.Not, nodes.CondExpr),
@@ -28,7 +29,7 @@ class Mechanism:
             self._nodes = [tree, *tree.find_all(nodes.Node)]
             for node in self._nodes:
                 self._check(node)
-            self._compiled = _ENVIRONMENT.compile_expression(source, undefined_to_none=False)
+            self._compiled = _compile(source, undefined_to_none=False)
         except (TemplateError, RecursionError, SyntaxError) as error:
             raise place.error(f"the mechanism is not a valid expression: {error}.") from None
         self.inputs = list(dict.fromkeys(node.name for node in self._nodes if isinstance(node, nodes.Name)))
