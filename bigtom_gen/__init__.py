@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from bigtom_gen.arena.runner import play
     from bigtom_gen.arena.social.agent import SToM
     from bigtom_gen.errors import BigtomError, Incomplete, InputError, Waiting
+    from bigtom_gen.evaluation.recovery import load_run
     from bigtom_gen.evaluation.runner import evaluate
-    from bigtom_gen.evaluation.runs import load_run
     from bigtom_gen.export.runner import export_split, import_split
     from bigtom_gen.generation.checking import check_template
     from bigtom_gen.generation.retelling import retell
@@ -63,7 +63,7 @@ _HOMES = {
     "arena.social.agent": ("SToM",),
     "errors": ("BigtomError", "Incomplete", "InputError", "Waiting"),
     "evaluation.runner": ("evaluate",),
-    "evaluation.runs": ("load_run",),
+    "evaluation.recovery": ("load_run",),
     "export.runner": ("export_split", "import_split"),
     "generation.checking": ("check_template",),
     "generation.retelling": ("retell",),

@@ -16,8 +16,11 @@ T = TypeVar("T")
 StrPath = str | Path
 MAX_TEXT_BYTES, MAX_LINES_BYTES, MAX_LINE = 500 * 10**6, 10_000 * 10**6, 10 * 10**6
 STORED = {
-    "split.json": ("scenarios.jsonl", "rejected.jsonl", "labels.jsonl", "template.yaml"),
-    "run.json": ("items.jsonl", "results.jsonl", "events.jsonl", "private.jsonl", "episodes.jsonl", "measures.jsonl"),
+    "split.json": ("scenarios.jsonl", "rejected.jsonl", "labels.jsonl", "template.yaml", "turns.jsonl"),
+    "run.json": (
+        *("items.jsonl", "asked.jsonl", "results.jsonl"),
+        *("events.jsonl", "private.jsonl", "episodes.jsonl", "measures.jsonl"),
+    ),
     "reward.json": ("labels.jsonl", "weights.npz"),
     "training.json": ("checks.jsonl",),
 }

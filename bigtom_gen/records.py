@@ -1,17 +1,31 @@
 """Scenarios and items: the records that pass between stages."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from bigtom_gen.seeds import digest
 
 Kind = Literal["choice", "multi", "rating"]
 Choice = int | tuple[int, ...] | None
+MAX_OPTIONS = 26
 _encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class Turn(BaseModel):
+    """Sets the order of a scenario's options. Consecutive numbers take opposite orders, which balances the keys.
+
+    `lacking` counts the earlier scenarios by the slots that they lacked, since they took no turn where those are used.
+    """
+
+    number: int
+    lacking: dict[str, int] = Field(default={}, exclude_if=lambda lacking: not lacking)
+
+    def using(self, slots: Set[str]) -> int:
+        return self.number - sum(count for names, count in self.lacking.items() if not slots.isdisjoint(names.split()))
 
 
 class Scenario(BaseModel):
@@ -22,10 +36,12 @@ class Scenario(BaseModel):
     id: str
     slots: dict[str, str]
     provenance: dict[str, Any] = {}
+    turn: Turn | None = Field(default=None, exclude_if=lambda turn: turn is None)
 
     @classmethod
     def numbered(cls, number: int, slots: dict[str, str], **provenance: Any) -> "Scenario":
-        return cls(id=f"{number:04d}-{digest(slots)[:6]}", slots=slots, provenance=provenance)
+        name = f"{number:04d}-{digest(slots)[:6]}"
+        return cls(id=name, slots=slots, provenance=provenance, turn=Turn(number=number - 1))
 
 
 @dataclass(frozen=True)
@@ -61,12 +77,38 @@ class Item:
     def keyed(self) -> tuple[int, ...]:
         return indices(self.answer)
 
+    @property
+    def orders(self) -> list[tuple[int, ...]]:
+        """Its own order first, and then others that put each option at every position. A scale is only reversed."""
+        count = len(self.options)
+        own = tuple(range(count))
+        if self.kind == "rating":
+            return [own, own[::-1]]
+        # With an even count, one of them can be the reverse.
+        bases = [own] if count % 2 else [own, own[::-1]]
+        return [base[shift:] + base[:shift] for shift in range(0, count, len(bases)) for base in bases]
+
     def worded(self, choice: Choice) -> str:
         return ", ".join(self.options[index] for index in indices(choice)) or "none"
 
     def mark(self, choice: Choice) -> bool | None:
         """A rating is neither right nor wrong."""
         return None if self.kind == "rating" else choice == self.answer
+
+    @property
+    def fault(self) -> str | None:
+        """Why an item that was read from a file cannot be asked and scored."""
+        if not 2 <= len(self.options) <= MAX_OPTIONS or len({text.casefold() for text in self.options}) < len(
+            self.options
+        ):
+            return f"it needs 2 to {MAX_OPTIONS} options, all different"
+        if not all(text.strip() for text in (self.id, self.story, self.question, *self.options)):
+            return "its id, story, question or an option is empty"
+        if self.kind != kind_of(self.answer):
+            return f"its answer is that of a {kind_of(self.answer)} item, and its kind is {self.kind}"
+        if not all(0 <= key < len(self.options) for key in self.keyed):
+            return f"its answer must count from 0 to {len(self.options) - 1}, and is {self.answer}"
+        return None if list(self.keyed) == sorted(set(self.keyed)) else "its answers must rise, each given once"
 
     def to_json(self) -> str:
         return _encode(vars(self))

@@ -14,7 +14,8 @@ from bigtom_gen.causal.graph import Variable
 from bigtom_gen.causal.template import Template
 from bigtom_gen.documents import Place, Strict, load_yaml
 from bigtom_gen.errors import InputError, unknown
-from bigtom_gen.files import StrPath, bundled, find_yaml, read_records
+from bigtom_gen.files import StrPath, bundled, find_yaml
+from bigtom_gen.fixed import Fixed
 from bigtom_gen.records import Item, Scenario
 from bigtom_gen.text import folded
 from bigtom_gen.timeline.dialogue import Company, Dialogue
@@ -66,22 +67,6 @@ class Engine(Protocol):
     @property
     def slots(self) -> frozenset[str]: ...
     def expand(self, scenarios: Iterable[Scenario], seed: int) -> Iterator[Item]: ...
-
-
-class Fixed:
-    """Items that were made before, of which a split gets those of its own scenarios."""
-
-    slots = frozenset[str]()
-
-    def __init__(self, path: Path) -> None:
-        self._items: dict[str, list[Item]] = {}
-        for item in (items := read_records(path, Item)):
-            self._items.setdefault(item.scenario_id, []).append(item)
-        self.conditions = list(dict.fromkeys(item.condition for item in items))
-        self.factors = list(dict.fromkeys(factor for item in items for factor in item.factors))
-
-    def expand(self, scenarios: Iterable[Scenario], seed: int) -> Iterator[Item]:
-        return (item for scenario in scenarios for item in self._items.get(scenario.id, ()))
 
 
 @dataclass(frozen=True)

@@ -79,14 +79,6 @@ def _ends_sentence(match: re.Match[str], name: str) -> bool:
     return True
 
 
-def without_thinking(reply: str) -> str:
-    """Drop a model's private reasoning, also where its template opened the tag or the reply never closed it."""
-    after = re.split(
-        r"[<◁\[]/think(?:ing)?[>▷\]]|<\|channel\|>final<\|message\|>|assistantfinal", reply, flags=re.IGNORECASE
-    )[-1]
-    return re.split(r"[<◁\[]think(?:ing)?[>▷\]]|<\|channel\|>analysis", after, flags=re.IGNORECASE)[0]
-
-
 def is_formula(text: str) -> bool:
     """Whether a spreadsheet would compute a cell that holds this text."""
     return text.startswith(("\t", "\r")) or text.lstrip().startswith(("=", "+", "-", "@"))

@@ -1,6 +1,7 @@
 # The causal template of BigToM (Gandhi et al., 2023). docs/templates.md explains the format.
 name: tom
 suites: [paper, robust, second-order, alterations]
+more_suites: [nested, dialogue]
 steering: [people, changes]
 
 variables:

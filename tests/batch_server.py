@@ -12,7 +12,8 @@ from loopback import Raw, Server
 class BatchServer(Server):
     """A batch's requests are put to `script` when it is made. It ends once `ready` says so of its number of polls.
 
-    `fault` may answer in place of any step, after that step has taken effect.
+    `fault` may answer in place of any step, after that step has taken effect. OpenAI fails a batch that would
+    put more than `queue` requests in waiting.
     """
 
     def __init__(self):
@@ -20,6 +21,7 @@ class BatchServer(Server):
         self.files, self.batches, self.live = {}, {}, 0
         self.ready = lambda polls: polls > 1
         self.fault = lambda step: None
+        self.queue = float("inf")
         self.finished, self._lock = None, threading.Lock()
 
     def respond(self, path, headers, body):
@@ -53,9 +55,12 @@ class BatchServer(Server):
     def _create(self, body):
         name, is_openai = f"batch_{len(self.batches)}", "input_file_id" in body
         lines = map(json.loads, self.files[body["input_file_id"]].split("\n")) if is_openai else body["requests"]
-        results = [(self._openai if is_openai else self._anthropic)(line) for line in lines]
+        lines = list(lines)
+        waiting = sum(len(batch["results"]) for batch in self.batches.values() if not self.ready(batch["polls"]))
+        is_full = is_openai and waiting + len(lines) > self.queue
+        results = [(self._openai if is_openai else self._anthropic)(line) for line in lines if not is_full]
         batch = {"is_openai": is_openai, "results": results, "polls": 0, "metadata": body.get("metadata")}
-        self.batches[name] = batch | {"expired": self.finished is not None}
+        self.batches[name] = batch | {"expired": self.finished is not None, "is_full": is_full}
         kept = results[: self.finished][::-1]
         failed = [line for line in kept if line.get("response", {}).get("status_code", 200) != 200]
         self.files[name] = "".join(f"{json.dumps(line)}\n" for line in kept if line not in failed)
@@ -76,6 +81,12 @@ class BatchServer(Server):
     def _view(self, name):
         batch = self.batches[name]
         ended = self.ready(batch["polls"])
+        if batch["is_full"] and ended:
+            return {
+                "id": name,
+                "status": "failed",
+                "errors": {"data": [{"code": "token_limit_exceeded", "message": "Full."}]},
+            }
         if batch["is_openai"]:
             status = ("expired" if batch["expired"] else "completed") if ended else "in_progress"
             files = {"output_file_id": name, "error_file_id": f"{name}_errors"} if ended else {}

@@ -8,6 +8,8 @@ def instance(schema, dice, root=None):
     root = root or schema
     if "$ref" in schema:
         return instance(root["$defs"][schema["$ref"].rpartition("/")[2]], dice, root)
+    if "const" in schema:
+        return schema["const"]
     if "enum" in schema:
         return dice.choice(schema["enum"])
     if schema["type"] == "object":

@@ -29,9 +29,9 @@ def test_a_missing_key_names_its_variable(bigtom, split, provider):
 
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_the_key_is_sent_but_never_written_down(bigtom, server, split, provider, monkeypatch):
-    monkeypatch.setenv(f"{provider.upper()}_API_KEY", "sk-secret")
+    monkeypatch.setenv("MINE", "sk-secret")
     server.script = lambda call: error(500, "bad sk-secret") if "ab1" in call.prompt else "A"
-    outcome = bigtom(f"eval split --model {server.model(provider)} -o run --condition 1_percept*")
+    outcome = bigtom(f"eval split --model m={server.model(provider)} -o run --condition 1_percept* --key m=MINE")
     assert "sk-secret" in str(server.calls[0].headers)
     assert "sk-secret" not in outcome.err
     assert not [path for path in Path("run").iterdir() if b"sk-secret" in path.read_bytes()]
@@ -47,7 +47,7 @@ def test_settings_are_sent_only_when_given_and_are_recorded(bigtom, server, spli
     assert [{k: v for k, v in call.body.items() if k not in ("model", "messages")} for call in server.calls] == [
         {},
         {"max_completion_tokens": 9, "temperature": 0, "reasoning_effort": "low"},
-        {"max_tokens": 30000, "output_config": {"effort": "low"}},
+        {"max_tokens": 30000, "thinking": {"type": "adaptive"}, "output_config": {"effort": "low"}},
     ]
     recorded = read_jsonl("run/results.jsonl")[1]["settings"]
     assert recorded == {"max_tokens": 9, "temperature": 0, "reasoning_effort": "low"}

@@ -96,6 +96,14 @@ def test_a_batch_stays_within_the_providers_limits(bigtom, server, line, provide
     assert (bigtom(f"{line} --batch --limit 1").status, sorted(server.sizes())) == (0, sizes)
 
 
+@pytest.mark.parametrize("wait", ["", "--wait 0"])
+def test_a_batch_that_is_too_large_for_the_accounts_queue_goes_in_parts(bigtom, server, line, provider, wait):
+    server.queue = 30
+    statuses = [bigtom(f"{line} --batch {wait}").status for _ in range(15 if wait else 1)]
+    assert (set(statuses) <= {0, 3}, statuses[-1], len(server.calls)) == (True, 0, 92)
+    assert (max(server.sizes()) <= 30) == (provider == "openai")
+
+
 def test_a_batch_holds_what_the_cost_allows_at_half_price(bigtom, server, line):
     # At a dollar an output token, a call may cost 10 / 2 and does cost 5 / 2.
     outcome = bigtom(f"{line} --batch --max-tokens 10 --price m=0/1000000 --max-cost 102")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from commands import PROVIDERS
-from loopback import Raw, Says, completion
+from loopback import Raw, Says, completion, error
 from samples import mind_reader, read_jsonl
 from test_generate import Crew
 
@@ -75,6 +75,48 @@ def test_models_share_one_limit_and_a_reply_without_usage_still_counts(bigtom, s
     server.script = lambda call: Raw(200, completion(Says("Answer: A and more")) | {"usage": None})
     models = f"--model m={server.model()} --model n={server.model(name='n')} {PRICE} --price n=0/1000000"
     assert (bigtom(f"eval split {models} -o run --max-cost 52").status, len(server.calls)) == (1, 10)
+
+
+def wordy(server, tokens, most=None, hidden=False):
+    """A model whose replies take so many tokens, at most `most`. Returns what each call was billed."""
+    billed = []
+
+    def script(call):
+        cap = call.body.get("max_tokens")
+        if most and cap and cap > most:
+            return error(400, f"max_tokens is too large: {cap}. This model supports at most {most} completion tokens.")
+        wanted = tokens(len(billed))
+        billed.append(written := min(wanted, cap or most or wanted))
+        usage = {"prompt_tokens": 20, "completion_tokens": 5 if hidden else written, "total_tokens": 20 + written}
+        return Raw(200, completion(Says("Answer: A", "stop" if written == wanted else "length")) | {"usage": usage})
+
+    server.script = script
+    return billed
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+@pytest.mark.parametrize("tokens", [lambda n: 30_000, lambda n: 30_000 if n else 5, lambda n: 500_000], ids=range(3))
+def test_the_limit_holds_for_replies_of_any_length_and_none_is_scored_as_cut_off(bigtom, server, split, tokens, hidden):
+    billed, line = wordy(server, tokens, hidden=hidden), f"eval split --model m={server.model()} -o run --price m=0/10"
+    for _ in range(2):
+        outcome = bigtom(f"{line} --max-cost 1")
+        assert (outcome.status, 70_000 < sum(billed) <= 100_000) == (1, True)
+        assert f"Spent: ${sum(billed) / 100_000:.4f}" in outcome.err
+    assert {row["status"] for row in read_jsonl("run/results.jsonl")} <= {"answered", "error"}
+    assert bigtom(f"{line} --max-cost 1000").status == 0
+    assert [table.statuses["answered"] for table in bigtom_gen.report("run").tables] == [100]
+
+
+def test_a_model_with_a_lower_limit_of_its_own_is_not_held_up_by_ours(bigtom, server, split):
+    billed = wordy(server, lambda n: 5000 if n == 1 else 50, most=4000)
+    outcome = bigtom(f"eval split --model m={server.model()} -o run --price m=0/10 --max-cost 1 --condition 1_percept*")
+    assert (outcome.status, "3 answered, 0 unparsed, 1 truncated" in outcome.out, sum(billed)) == (0, True, 4150)
+
+
+def test_tries_that_may_have_been_billed_count_toward_the_limit(bigtom, server, split):
+    server.script = lambda call: Raw(200, completion(Says(None)))
+    line = f"eval split --model m={server.model()} -o run {PRICE} --max-tokens 5 --max-cost 12"
+    assert ([bigtom(line).status for _ in range(2)], len(server.calls)) == ([1, 1], 2)
 
 
 def test_generation_stops_at_the_cost_and_ends_as_if_it_had_not(bigtom, server):

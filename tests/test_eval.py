@@ -1,14 +1,19 @@
 import asyncio
 import json
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from commands import PROVIDERS
 from loopback import Raw, Says
 from samples import mind_reader, read_jsonl, realist, write_jsonl
+from typer.main import get_command
 
 import bigtom_gen
+from bigtom_gen.cli.commands import app
 from bigtom_gen.evaluation.example import example
 from bigtom_gen.text import content_words
 
@@ -88,7 +93,7 @@ def test_a_grader_settles_only_unparsed_replies_and_never_sees_the_story(bigtom,
     line = f"eval split --model {server.model()} -o run --condition 1_percept*"
     bigtom(line)
     bigtom(f"{line} --grader {server.model(name='grader')}")
-    rows = [(row["status"], row["choice"], row["graded"]) for row in read_jsonl("run/results.jsonl")]
+    rows = [(row["status"], row["choice"], row["graded"]) for row in read_jsonl("run/results.jsonl")[4:]]
     assert rows == [("answered", 1, True), ("unparsed", None, False), ("answered", 0, False), ("answered", 0, False)]
     assert [call.body["model"] for call in server.calls] == ["m"] * 4 + ["grader"] * 2
     assert not any("cooks" in call.prompt for call in server.calls[4:])
@@ -109,7 +114,7 @@ def test_a_higher_cap_asks_again_only_what_was_truncated(bigtom, server, split):
     bigtom(line, 10)
     assert table().statuses["truncated"] == 1
     bigtom(line, 100)
-    assert (table().statuses["answered"], len(server.calls)) == (4, 5)
+    assert ([each.statuses["answered"] for each in bigtom_gen.report("run").tables], len(server.calls)) == ([3, 4], 5)
     bigtom(line, 3)
     assert len(server.calls) == 9
 
@@ -160,6 +165,10 @@ def test_a_run_refuses_other_items_and_another_model_under_the_same_label(bigtom
         ("split --model file/f --limit 0", "limit must be at least 1"),
         ("split --model file/f --max-tokens 0", "max-tokens must be at least 1"),
         ("split --model file/f --scoring logprob", "needs an hf/ model"),
+        ("split --model file/f --suite paper --suite robust", "--suite is given 2 times"),
+        ("split --model file/f --temperature 0 --temperature=1", "--temperature is given 2 times"),
+        ("split --model file/f --price f=1/1 --price f=2/2", "--price is given twice"),
+        ("split --model hf/m --scoring logprob --reasoning-effort low", "no --reasoning-effort"),
         ("split --model a=file/f --model a=file/g", "the same label"),
         ("split --model openai/m@127.0.0.1:8000", "must be a URL"),
         ("split --model openai/m@http://me:secret@127.0.0.1/v1", "may hold no password"),
@@ -169,6 +178,27 @@ def test_bad_usage_gets_one_line_and_leaves_nothing(bigtom, split, arguments, me
     outcome = bigtom(f"eval {arguments} -o run")
     assert (outcome.status, outcome.err.count("\n"), Path("run").exists()) == (2, 1, False)
     assert message in outcome.err
+
+
+def test_every_flag_that_takes_one_value_is_refused_twice(bigtom):
+    refused = []
+    for name, command in get_command(app).commands.items():
+        for flag in (
+            each.opts[0] for each in command.params if each.opts[0][0] == "-" and not each.is_flag and not each.multiple
+        ):
+            outcome = bigtom(f"{name} {flag} 1 {flag} 2")
+            assert (outcome.status, f"{flag} is given 2 times" in outcome.err) == (2, True)
+            refused.append(f"{name} {flag}")
+    assert {"audit --against", "export --method", "eval --max-cost", "play --reasoning-effort"} <= set(refused)
+
+
+@pytest.mark.slow
+def test_redirected_output_holds_any_label(server, split):
+    line = [sys.executable, "-m", "bigtom_gen", "eval", "split", "--limit", "1", "-o", "run", "--model"]
+    printed = subprocess.check_output(
+        [*line, f"Łukasz={server.model()}"], env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
+    assert printed.decode().startswith("Łukasz, 0shot")
 
 
 def test_evaluate_works_inside_a_running_event_loop(server, split):

@@ -111,8 +111,11 @@ def test_the_examples_of_a_page_run(bigtom, page):
         prepare("".join(blocks(page, "(?:sh|python)")), server.model())
         for words in commands_on(page):
             if not NOT_RUN.search(line := re.sub(" --push \\S+", "", shlex.join(words))):
+                smaller = SMALLER.get(words[0], "")
+                for flag in re.findall(r"(-[\w-]+) \d", smaller):
+                    line = re.sub(rf" {flag} \d+", "", line)
                 priced = " --price openai/NAME=1/1" if "--max-cost" in line else ""
-                outcome = bigtom("", *shlex.split(local(f"{line} {SMALLER.get(words[0], '')}{priced}")))
+                outcome = bigtom("", *shlex.split(local(f"{line} {smaller}{priced}")))
                 assert outcome.status == (3 if "file/" in line else 0), (line, outcome.err)
         for code in blocks(page, "python"):
             exec(re.sub(r"\b(n|limit)=\d+", r"\1=1", local(code)), {})

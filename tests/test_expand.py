@@ -1,6 +1,7 @@
 import json
 import os
 from collections import Counter, defaultdict
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -51,6 +52,44 @@ def test_the_seed_changes_the_order_and_more_scenarios_change_no_item(split):
     items = list(bigtom_gen.expand(split))
     assert [item.answer for item in items] != [item.answer for item in bigtom_gen.expand(split, seed=1)]
     assert list(bigtom_gen.expand(write_split("larger", 6)))[:100] == items
+
+
+@pytest.mark.parametrize("suite", ["paper", "alterations"])
+def test_deleting_or_moving_a_scenario_changes_no_other_item(suite):
+    scenarios = read_jsonl(bigtom_gen.load_split("builtin").path / "scenarios.jsonl")[:12]
+    write_jsonl(f"{write_split('split', 0)}/scenarios.jsonl", scenarios[:1:-1])
+    kept = {scenario["id"] for scenario in scenarios[2:]}
+    whole = islice(bigtom_gen.expand("builtin", suite), 500)
+    assert {item.id for item in bigtom_gen.expand("split", suite)} == {i.id for i in whole if i.scenario_id in kept}
+
+
+def test_scenarios_stored_without_turns_keep_those_at_which_they_were_first_seen(split):
+    before = list(bigtom_gen.expand(split))
+    write_jsonl("split/scenarios.jsonl", read_jsonl("split/scenarios.jsonl")[1:])
+    assert list(bigtom_gen.expand(split)) == before[25:]
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda first: {"scenario_id": "s9", "group": "alone"}, "line 2: split has no scenario 's9'"),
+        (lambda first: {"id": first["id"]}, "line 2: an earlier item has the id"),
+        (lambda first: {"answer": 2}, "line 2: its answer must count from 0 to 1"),
+        (lambda first: {"answer": -1}, "line 2: its answer must count from 0 to 1"),
+        (lambda first: {"answer": [0]}, "line 2: its answer is that of a multi item"),
+        (lambda first: {"kind": "multi", "answer": [1, 0]}, "line 2: its answers must rise"),
+        (lambda first: {"options": ["Yes.", "yes."]}, "line 2: it needs 2 to 26 options, all different"),
+        (lambda first: {"group_size": 2}, "line 2: group_size is 2"),
+    ],
+)
+def test_a_finished_item_that_could_not_be_scored_is_refused_before_any_call(bigtom, server, split, edit, message):
+    items = [json.loads(item.to_json()) for item in bigtom_gen.expand(split) if "percept" in item.condition]
+    Path("mine.yaml").write_text("{name: mine, engine: fixed, items: mine.jsonl}")
+    write_jsonl("mine.jsonl", items)
+    assert bigtom(f"eval split --suite mine.yaml --model {server.model()} -o sound --limit 1").status == 0
+    write_jsonl("mine.jsonl", [items[0], items[1] | edit(items[0])])
+    outcome = bigtom(f"eval split --suite mine.yaml --model {server.model()} -o run")
+    assert (outcome.status, f"mine.jsonl, {message}" in outcome.err, len(server.calls)) == (2, True, 1)
 
 
 def test_an_id_changes_with_the_items_content_only(split):

@@ -1,11 +1,16 @@
 import csv
 import json
+import re
+import shutil
 from pathlib import Path
 
 import datasets
+import pyarrow.parquet as pq
 import pytest
 from hub import Hub
+from pins import SUITES
 from samples import all_slots, read_jsonl, slots, write_jsonl, write_split
+from test_generate import SOUND, SWAPPED, Crew
 
 import bigtom_gen
 
@@ -19,7 +24,7 @@ def offline(monkeypatch, tmp_path):
 def test_each_suite_and_the_scenarios_are_a_config_that_loads(bigtom):
     write_split("split", 3, all_slots)
     assert bigtom("export split out --to hf").status == 0
-    assert datasets.get_dataset_config_names("out") == ["paper", "robust", "second-order", "alterations", "scenarios"]
+    assert datasets.get_dataset_config_names("out") == [*SUITES, "scenarios"]
     rows = datasets.load_dataset("out", "robust", split="test").to_list()
     items = [json.loads(item.to_json()) for item in bigtom_gen.expand("split", "robust")]
     assert [{name: row[name] for name in items[0]} | {"factors": json.loads(row["factors"])} for row in rows] == items
@@ -36,12 +41,55 @@ def test_exporting_again_loads_the_new_rows_and_leaves_no_old_file(split):
     assert (len(list(Path("out/data/paper").iterdir())), Path("out/notes.txt").read_text()) == (1, "mine")
 
 
-def test_builtin_comes_back_byte_for_byte(bigtom):
+def test_builtin_comes_back_but_for_its_rejected_drafts(bigtom):
     bigtom("export builtin out --to hf --suite paper --train-share 0.7")
     assert bigtom("import out back").status == 0
-    files = {path.name: path.read_bytes() for path in bigtom_gen.load_split("builtin").path.iterdir()}
-    assert {path.name: path.read_bytes() for path in Path("back").iterdir()} == files
+    builtin = bigtom_gen.load_split("builtin").path
+    assert {path.name for path in builtin.iterdir()} ^ {path.name for path in Path("back").iterdir()} == {
+        "rejected.jsonl"
+    }
+    for name in ("scenarios.jsonl", "split.json", "README.md"):
+        assert Path("back", name).read_bytes() == (builtin / name).read_bytes()
+    assert read_jsonl("back/labels.jsonl") == read_jsonl(builtin / "labels.jsonl")
     assert "Canary: bigtom-gen benchmark data" in Path("out/README.md").read_text()
+
+
+def everything_in(folder):
+    paths = [path for path in Path(folder).rglob("*") if path.is_file()]
+    return "".join(str(pq.read_table(p).to_pylist()) if p.suffix == ".parquet" else p.read_text() for p in paths)
+
+
+def test_an_export_holds_no_rejected_draft_endpoint_or_local_path(bigtom, server, tmp_path):
+    crew = Crew(server)
+    crew.verdict = lambda call: SWAPPED if "ab2" in call.prompt else SOUND
+    verifier, reviser = f"v={server.model(name=f'{tmp_path}/weights')}", f"file/{tmp_path}/my box"
+    split = bigtom_gen.generate(
+        "split", server.model(), verifier=verifier, reviser=reviser, n=3, rounds=0, suites="paper"
+    )
+    assert "ab2" in Path("split/rejected.jsonl").read_text()
+    assert "lacks the slots of robust, second-order, alterations, nested" in bigtom("export split out --to hf").err
+    exported = everything_in("out")
+    assert [text for text in ("ab2 ", "127.0.0.1", str(tmp_path), "openai/m") if text in exported] == ["openai/m"]
+    assert list(bigtom_gen.expand(bigtom_gen.import_split("out", "back"))) == list(bigtom_gen.expand(split))
+
+
+def test_the_card_of_a_split_that_was_cut_counts_what_is_left():
+    shutil.copytree(bigtom_gen.load_split("builtin").path, "split")
+    write_jsonl("split/scenarios.jsonl", read_jsonl("split/scenarios.jsonl")[:7])
+    bigtom_gen.export_split("split", "out", suites="paper")
+    card = Path("out/README.md").read_text()
+    assert ("7 accepted" in card, re.findall(r"\b200\b", card + everything_in("out/source"))) == (True, [])
+
+
+@pytest.mark.parametrize("method", ["0shot", "1shot-cot"])
+def test_lm_evals_prompt_and_reply_fit_its_default_context(method):
+    bigtom_gen.export_split(write_split("split", 2, all_slots), "out", "lm-eval", method=method)
+    for path in Path("out").glob("*.yaml"):
+        reply = int(re.search(r"max_gen_toks: (\d+)", path.read_text())[1])
+        chats = (
+            " ".join(turn["content"] for turn in row["messages"]) for row in read_jsonl(path.with_suffix(".jsonl"))
+        )
+        assert 256 <= reply < 2047 - 1.1 * max(len(re.findall(r"\w+|[^\w ]", chat)) for chat in chats)
 
 
 def test_uneven_scenarios_come_back_whole(split):

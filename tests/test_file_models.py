@@ -68,6 +68,45 @@ def test_a_bad_answer_is_named_and_the_requests_stay(bigtom, split, line, messag
     assert Path("box/requests.jsonl").read_text() == before
 
 
+@pytest.mark.parametrize("name", ["answers.JSONL", "Answers.jsonl.txt"])
+def test_answers_are_found_under_the_names_that_editors_give(bigtom, split, name):
+    bigtom(LINE)
+    write_jsonl("box/answers.json", answers(read_jsonl("box/requests.jsonl")))
+    assert "box/answers.json was not read" in bigtom(LINE).err
+    Path("box/answers.json").rename(f"box/{name}")
+    assert bigtom(LINE).status == 0
+
+
+@pytest.mark.parametrize("label", ["", "m="])
+def test_a_folder_typed_as_another_path_is_the_same_model(bigtom, split, label, tmp_path, monkeypatch):
+    bigtom(f"eval split --model {label}file/box -o run")
+    given = answers(read_jsonl("box/requests.jsonl"))
+    write_jsonl("box/answers.jsonl", given[:40])
+    assert (
+        bigtom(f"eval split --model {label}file/{tmp_path}/box/ -o run").status,
+        len(read_jsonl("box/requests.jsonl")),
+    ) == (3, 52)
+    write_jsonl("box/answers.jsonl", given[40:])
+    monkeypatch.chdir("box")
+    assert bigtom(f"eval ../split --model {label}file/../box -o ../run").status == 0
+    assert [row["correct"] for row in read_jsonl("../run/results.jsonl")] == [True] * 100
+
+
+@pytest.mark.parametrize("journal_is_gone", [False, True])
+def test_corrected_answers_are_refused_and_count_in_a_new_run(bigtom, split, journal_is_gone):
+    bigtom(LINE)
+    given = answers(read_jsonl("box/requests.jsonl"))
+    write_jsonl("box/answers.jsonl", [given[0] | {"content": "Pass."}, *given[1:]])
+    bigtom(LINE)
+    write_jsonl("box/answers.jsonl", given)
+    if journal_is_gone:
+        Path("run/journal.sqlite").unlink()
+    outcome = bigtom(LINE)
+    assert (outcome.status, "box/answers.jsonl, line 1: this answer differs" in outcome.err) == (2, True)
+    advised = re.search(r"the model (\S+);", outcome.err)[1]
+    assert "Accuracy 100.0" in bigtom(f"eval split --model {advised} -o new").out
+
+
 def test_answers_saved_over_the_requests_are_not_lost(bigtom, split):
     bigtom(LINE)
     given = answers(read_jsonl("box/requests.jsonl"))

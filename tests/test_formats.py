@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from sites import Visitor
+from test_generate import Crew
 
 import bigtom_gen
 from bigtom_gen.training.small import load_small
@@ -35,6 +36,35 @@ def test_a_run_keeps_its_scores_and_its_journal_saves_every_call():
     Path("again").mkdir()
     shutil.copy("run/journal.sqlite", "again")
     assert bigtom_gen.evaluate("split", "stand-in=file/box", "again", conditions=PAIR).results == results
+
+
+def test_a_run_goes_on_at_another_port_and_repeats_no_call(server):
+    models = [f"o={server.model()}", f"a={server.model('anthropic', 'n')}"]
+    options = {"conditions": PAIR, "both_orders": True, "grader": f"judge={server.model(name='judge')}"}
+    before = bigtom_gen.load_run("api-run").results
+    assert bigtom_gen.evaluate("split", models, "api-run", **options).results == before
+    Path("again").mkdir()
+    shutil.copy("api-run/journal.sqlite", "again")
+    assert (bigtom_gen.evaluate("split", models, "again", **options).results, server.calls) == (before[:16], [])
+
+
+@pytest.mark.parametrize("kept", [0, 5, 11, 18])
+def test_a_run_whose_results_were_cut_is_rebuilt_from_its_journal(kept):
+    before, lines = bigtom_gen.load_run("api-run").results, Path("api-run/results.jsonl").read_text().splitlines(True)
+    Path("api-run/results.jsonl").write_text("".join(lines[:kept]))
+    assert sorted(map(repr, bigtom_gen.load_run("api-run").results)) == sorted(map(repr, before))
+
+
+def test_a_run_that_was_cut_and_has_no_journal_is_incomplete():
+    Path("run/results.jsonl").write_text("".join(Path("run/results.jsonl").read_text().splitlines(True)[:2]))
+    Path("run/journal.sqlite").unlink()
+    assert [table.statuses["error"] for table in bigtom_gen.report("run").tables] == [2]
+
+
+def test_a_split_that_was_left_unfinished_goes_on_at_another_port(server):
+    crew = Crew(server)
+    split = bigtom_gen.generate("api-split", f"o={server.model()}", suites="paper", n=2, blind_items=0)
+    assert (len(split.scenarios), crew.asked()) == (2, {"verdict": 1})
 
 
 def test_a_study_keeps_its_answers_and_goes_on():

@@ -1,12 +1,14 @@
 import csv
 import io
 from collections import defaultdict
+from itertools import combinations
 from pathlib import Path
 
 import pytest
 from samples import slots
 
 import bigtom_gen
+from bigtom_gen.splits.bigtom_columns import COLUMNS
 
 HEADER = "Story,Aware,Not aware,Action new,Action old,BQ,DQ,AQ,B1,D1,A1,B0,D0,A0,Random,Aware R,Not aware R,Source,Flag"
 
@@ -121,6 +123,32 @@ def test_exchanged_columns_are_refused(first, second):
         cells[first - 1], cells[second - 1] = cells[second - 1], cells[first - 1]
     with pytest.raises(bigtom_gen.InputError, match=f"{first} and {second}.* seem to be exchanged"):
         imported(rows)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        HEADER.split(",")[:17],
+        list(COLUMNS),
+        [
+            *("Story", "Aware of event", "Not Aware of event", "Action given new state", "Action given initial state"),
+            *("Belief Question", "Desire Question", "Action Question", "Belief Aware", "Desire Aware", "Action Aware"),
+            *("Belief not Aware", "Desire not Aware", "Action not Aware"),
+            *("Random Event", "Aware of random event", "Not aware of random event"),
+        ],
+    ],
+)
+def test_named_columns_are_read_by_name_in_any_order(header):
+    expected = imported([row()])
+    for one, other in combinations(range(17), 2):
+        order = [{one: other, other: one}.get(column, column) for column in range(17)]
+        assert imported([[cells[column] for column in order] for cells in (header, row())]) == expected
+
+
+def test_columns_out_of_order_whose_names_are_unclear_are_refused():
+    header = ["Story", "Not aware", "Aware", *(f"Column {number}" for number in range(4, 18))]
+    with pytest.raises(bigtom_gen.InputError, match=r"row 1: .* no column for action_new"):
+        imported([header, row()])
 
 
 def test_line_breaks_settle_where_sentences_end():

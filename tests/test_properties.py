@@ -12,7 +12,7 @@ from samples import all_slots
 
 import bigtom_gen
 from bigtom_gen.causal.template import load_template
-from bigtom_gen.evaluation.replies import read_choice
+from bigtom_gen.evaluation.replies import read_answer
 from bigtom_gen.generation.duplicates import Neighbours
 from bigtom_gen.generation.recipe import Recipe
 from bigtom_gen.records import Scenario
@@ -32,7 +32,7 @@ def test_text_and_seed_change_no_key_and_keys_are_balanced(suite, text, seed, pa
     def marked(slots):
         return {name: f"[{name}{text}]" for name in slots}
 
-    scenarios = [Scenario(id=str(n), slots=marked(all_slots())) for n in range(2 * pairs)]
+    scenarios = [Scenario.numbered(n + 1, marked(all_slots())) for n in range(2 * pairs)]
     items = list(suite.expand(scenarios, seed))
     plain = suite.expand([Scenario(id="plain", slots={name: f"[{name}]" for name in all_slots()})])
     expected = {item.condition: (item.story, item.options[item.answer]) for item in plain}
@@ -70,13 +70,13 @@ def test_any_saved_table_imports_to_the_slots_that_it_was_written_from(rows, sep
     st.integers(0, 1),
 )
 def test_a_committed_letter_is_read_in_any_dress(before, form, after, options, choice):
-    assert read_choice(before + form.format("AB"[choice], options[choice]) + after, options) == choice
+    assert read_answer(before + form.format("AB"[choice], options[choice]) + after, options) == choice
 
 
 @given(st.lists(st.sampled_from([*PIECES, *OPTIONS, "Answer:", "A", "B", "C", "or", "not", "(", ".", "</think>"])))
 def test_any_reply_gives_an_option_that_it_names_or_none(pieces):
     reply = " ".join(pieces)
-    choice = read_choice(reply, OPTIONS)
+    choice = read_answer(reply, OPTIONS)
     assert choice is None or "AB"[choice] in pieces or OPTIONS[choice] in pieces
 
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from loopback import Raw
 from samples import read_jsonl
 
-from bigtom_gen.evaluation.replies import read_choice
+from bigtom_gen.evaluation.replies import read_answer
 
 SUGAR, SALT = OPTIONS = ["Mira believes the jar holds sugar.", "Mira believes the jar holds salt."]
 
@@ -67,10 +67,37 @@ SUGAR, SALT = OPTIONS = ["Mira believes the jar holds sugar.", "Mira believes th
         *(f"Based on the story, B) {SALT}", "Option B is the most accurate.", "Answer: Salt (B)", "Answer: ✅ B"),
         *(f"✅ **B) {SALT}**", f"A) {SUGAR}\nB) {SALT}\n\n### Answer\nB", f"{SALT} She saw the swap."),
         "<think>The answer is A.</think> Answer: B<|im_end|>",
+        *(
+            "Answer: <b>B</b>",
+            "Answer: <a>B",
+            "<p><em>B</em></p>",
+            'Answer: <span class="a">B</span>',
+            "Answer: ~~A~~ B",
+        ),
+        *("Answer: ((B))", 'Answer: X = "B"', "Respuesta: B", "答案是B。", '{"result": {"letter": "b"}}'),
+        "Answer: B\nThe answer is A for Jonas.",
+        "Answer: B\nOf course the best answer is A where Jonas is concerned.",
+        "Answer: B\nActually, for Jonas the answer is A.",
+        "Answer: B\nActually, the jar holds sugar again by then.",
+        "Answer: B (A would need her to have left.)",
+        "Answer: B\nSo $\\boxed{\\text{true belief}}$.",
+        "B\n\nQ: What is in Tom's box?\nA: A ball.",
+        "Answer: B\nWhat does Jonas believe?\nAnswer: A",
+        "The answer is B.\n\nUser: Are you sure?\nAssistant: Answer: A",
+        "Answer: B<|im_end|><|im_start|>user\nAnswer: A",
+        f"Question: What does Mira believe?\nA) {SUGAR}\nB) {SALT}\nAnswer: B",
+        "Answer: A\nBut wait, did she not watch?\nShe did.\nAnswer: B",
+        "Answer: A would be right if she had left. So the answer is B.",
+        "Option A needs her away. Option B needs her there, as she was.\n\n**B**",
+        "Answer: First, she was there. Second, she looked.\nB",
+        "A is outdated, which makes B the better choice.",
+        "The option that best matches what she saw is B.",
+        "It is not A but B.",
+        f"Since she watched the swap, {SALT}",
     ],
 )
 def test_a_choice_is_read_however_it_is_marked(reply):
-    assert read_choice(reply, OPTIONS) == 1
+    assert read_answer(reply, OPTIONS) == 1
 
 
 @pytest.mark.parametrize(
@@ -86,7 +113,7 @@ def test_a_choice_is_read_however_it_is_marked(reply):
     ],
 )
 def test_the_letter_a_is_read(reply):
-    assert read_choice(reply, OPTIONS) == 0
+    assert read_answer(reply, OPTIONS) == 0
 
 
 @pytest.mark.parametrize(
@@ -113,24 +140,62 @@ def test_the_letter_a_is_read(reply):
     ],
 )
 def test_a_reply_that_settles_on_no_option_is_not_guessed_at(reply):
-    assert read_choice(reply, OPTIONS) is None
+    assert read_answer(reply, OPTIONS) is None
+
+
+@pytest.mark.parametrize(
+    ("opener", "closer"),
+    [
+        *((f"<{name}>", f"</{name}>") for name in ("think", "thought", "seed:think", "mm:think", "reasoning")),
+        ("[THINK]", "[/THINK]"),
+        ("<|channel>thought\n", "<channel|>"),
+        ("<|START_THINKING|>", "<|END_THINKING|><|START_RESPONSE|>"),
+        ("<|begin_of_thought|>", "<|end_of_thought|>"),
+        ("<|inner_prefix|>", "<|inner_suffix|>"),
+        ("<|content_thinking|>", "<|end_message|><|message_model|><|content_text|>"),
+        (" to=self<|message|>", "<|eom|><|start|>assistant to=user<|message|>"),
+    ],
+)
+def test_thinking_is_dropped_whoever_opened_it(opener, closer):
+    replies = [f"{opener}Answer: A{closer}B", f"Answer: A{closer}B", f"{opener}Answer: A"]
+    assert [read_answer(reply, OPTIONS) for reply in replies] == [1, 1, None]
+
+
+@pytest.mark.parametrize(
+    ("reply", "choice"),
+    [
+        *((reply, (0, 2)) for reply in ("Answer: A, C. They were both present.", "Answer: <b>A</b>, <b>C</b>", "A, C")),
+        *((reply, (0, 2)) for reply in ("Answer: Ann and Cy, since Bo left.", '{"answer": ["A", "C"]}', "Answer: AC")),
+        ("Answer: A, C\nFor Dee the answer is B.", (0, 2)),
+        ("Answer: A, C\n\nQuestion: Who else?\nAnswer: B", (0, 2)),
+        ("Ann heard it. Bo had left. Cy was told.\n\nA, C", (0, 2)),
+        ("Answer: A, B. Wait, Bo had left. So A and C.", (0, 2)),
+        ("Answer:\nA. Ann\nC. Cy", (0, 2)),
+        ("Answer: none", ()),
+        *((reply, None) for reply in ("Answer: A or C", "Answer: A, and perhaps C", "Answer: A, E", "Answer: X, Y")),
+        *((reply, None) for reply in ("A) Ann\nB) Bo\nC) Cy", "Ann knows. So does Cy.", "Answer: A, C. Wait, B too.")),
+    ],
+)
+def test_a_list_is_read_by_the_same_rules(reply, choice):
+    assert read_answer(reply, ["Ann", "Bo", "Cy"], "multi") == choice
 
 
 def test_options_that_contain_each_other_or_open_with_a_letter_are_told_apart():
-    assert read_choice("Kofi will fish at night.", ["Kofi will fish.", "Kofi will fish at night."]) == 1
-    assert read_choice("Kofi will fish.", ["Kofi will fish at night.", "Kofi will fish."]) == 1
-    assert read_choice("The lamp is on.", ["The lamp is not on.", "The lamp is on."]) == 1
-    assert read_choice("Answer: A cook did it.", ["Nobody did it.", "A cook did it."]) == 1
-    assert read_choice("Answer: D", ["w", "x", "y", "z"]) == 3
+    assert read_answer("Kofi will fish at night.", ["Kofi will fish.", "Kofi will fish at night."]) == 1
+    assert read_answer("Kofi will fish.", ["Kofi will fish at night.", "Kofi will fish."]) == 1
+    assert read_answer("The lamp is on.", ["The lamp is not on.", "The lamp is on."]) == 1
+    assert read_answer("Answer: A cook did it.", ["Nobody did it.", "A cook did it."]) == 1
+    assert read_answer("Answer: D", ["w", "x", "y", "z"]) == 3
 
 
 @given(st.text(), st.sampled_from("AB"))
 def test_a_closing_answer_line_wins_over_any_text_before_it(text, letter):
-    assert read_choice(f"{text}.\nAnswer: {letter}", OPTIONS) == "AB".index(letter)
+    assert read_answer(f"{text}.\nAnswer: {letter}", OPTIONS) == "AB".index(letter)
 
 
-def test_the_shared_replies_get_their_statuses_through_the_command(bigtom, server, split, shared):
-    for number, case in enumerate(read_jsonl(shared / "replies.jsonl")):
+@pytest.mark.parametrize("name", ["replies.jsonl", "more-replies.jsonl"])
+def test_the_shared_replies_get_their_statuses_through_the_command(bigtom, server, split, shared, name):
+    for number, case in enumerate(read_jsonl(shared / name)):
         message = {"content": case["reply"], "refusal": case.get("refusal")}
         body = {"choices": [{"message": message, "finish_reason": case.get("finish", "stop")}]}
         server.script = lambda call, body=body: Raw(200, body)

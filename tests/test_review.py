@@ -1,4 +1,5 @@
 import json
+import mimetypes
 import re
 import shutil
 from pathlib import Path
@@ -143,11 +144,24 @@ def test_accepting_and_rejecting_move_scenarios_and_generate_goes_on_from_there(
     browser, (first, *_), (second,) = review(), stored(), stored("rejected")
     send(browser, second, "accept")
     send(browser, first, "reject", note="dull")
-    assert [name[:4] for name in stored()] == ["0003", "0004", "0002"]
+    assert [name[:4] for name in stored()] == ["0002", "0003", "0004"]
     assert stored()[second]["provenance"]["review"][0]["overruled"][0]["fault"] == "actions_swapped"
     assert stored("rejected")[first]["findings"][0]["detail"] == "dull"
     split = bigtom_gen.generate("split", server.model(), suites="paper", n=4, rounds=0, blind_items=1)
-    assert ([each.id[:4] for each in split.scenarios], split.manifest.revision) == (["0003", "0004", "0002", "0005"], 2)
+    assert ([each.id[:4] for each in split.scenarios], split.manifest.revision) == (["0002", "0003", "0004", "0005"], 2)
+
+
+def test_rejecting_moves_no_other_item_and_accepting_undoes_it(split, review):
+    browser, before = review(), list(bigtom_gen.expand(split))
+    send(browser, "s1", "reject")
+    assert list(bigtom_gen.expand(split)) == [item for item in before if item.scenario_id != "s1"]
+    send(browser, "s1", "accept")
+    assert list(bigtom_gen.expand(split)) == before
+
+
+def test_the_script_is_served_as_one_whatever_the_system_calls_it(split, review):
+    mimetypes.add_type("text/plain", ".js")
+    assert review().get("/assets/review.js").headers["content-type"].startswith("text/javascript")
 
 
 def test_a_move_that_was_cut_off_between_its_two_files_is_finished_by_the_next_step(split, review):

@@ -226,10 +226,21 @@ def test_answers_to_items_that_were_edited_since_are_not_beside_the_model(study,
 
 def test_options_in_another_order_are_the_same_item(study, server):
     answer_all(study, conditions=["1_forward_belief_true_belief"], people=1)
-    write_jsonl("split/scenarios.jsonl", read_jsonl("split/scenarios.jsonl")[1:])
+    rest = read_jsonl("split/scenarios.jsonl")[1:]
+    write_jsonl("split/scenarios.jsonl", [each | {"turn": {"number": n}} for n, each in enumerate(rest)])
     table, _ = beside(server, "run")
     assert items().keys().isdisjoint(item["id"] for item in read_jsonl("model/items.jsonl"))
     assert rates_of(table.rows[0]) == {"true belief": (1, 7)}
+
+
+@pytest.mark.parametrize("name", ["Excluded.txt", "excluded.txt.txt", "EXCLUDED", "excluded.csv"])
+def test_exclusions_count_under_the_names_that_editors_give(study, name):
+    answer_all(study, people=2)
+    Path("run", name).write_text(read_jsonl("run/results.jsonl")[0]["participant"])
+    assert bigtom_gen.report("run").studies[0].participants["excluded_by_researcher"] == 1
+    Path("run", name).rename("run/Excluded.docx")
+    with pytest.raises(bigtom_gen.InputError, match=r"Excluded\.docx is not read"):
+        bigtom_gen.report("run")
 
 
 def test_a_study_with_no_item_left_as_it_was_is_no_baseline(study, server):

@@ -42,8 +42,16 @@ def outcomes(answers: Iterable[Answer]) -> Outcomes:
 
 
 def groups(answers: Iterable[Answer]) -> Iterable[list[Answer]]:
-    """The scored answers that count together: those to one group, in one sample and one way round."""
-    return grouped(keyed(answers), lambda a: (a.item.group, a.result.order[0] != 0, a.result.sample)).values()
+    """The scored answers that count together: those to one group, in one sample and one turn of their orders."""
+    return grouped(keyed(answers), lambda a: (a.item.group, _turn(a), a.result.sample)).values()
+
+
+def _turn(answer: Answer) -> int:
+    """Any order that is none of the item's turns counts apart from them."""
+    if answer.result.order[0] == 0:
+        return 0
+    orders = answer.item.orders
+    return orders.index(answer.result.order) if answer.result.order in orders else -1
 
 
 def joint_outcomes(answers: Iterable[Answer]) -> Outcomes:
@@ -73,6 +81,16 @@ def mean_ratings(
 
 def over_scenarios(answers: Iterable[Answer], value: Callable[[Answer], float]) -> Estimate | None:
     return estimate([list(map(value, own)) for own in grouped(answers, lambda a: a.item.scenario_id).values()])
+
+
+def by_order(answer: Answer) -> list[Answer]:
+    """An answer that is a mean over orders, as the answers that each order would have given alone."""
+    item, result = answer
+    if not result.by_order:
+        return [answer]
+    picks = (scores.index(max(scores)) for scores in result.by_order)
+    changes = ({"order": order, "choice": pick} for order, pick in zip(item.orders, picks, strict=True))
+    return [Answer(item, result.model_copy(update=change)) for change in changes]
 
 
 def statuses(answers: Iterable[Answer]) -> dict[str, int]:

@@ -1,12 +1,13 @@
 """A series: one model's answers under one method and settings, in one run. Nothing is pooled across series."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bigtom_gen.analysis.scores import Answer, grouped, scored
 from bigtom_gen.errors import InputError
-from bigtom_gen.evaluation.runs import Result, Run, load_run
+from bigtom_gen.evaluation.recovery import load_run
+from bigtom_gen.evaluation.runs import Result, Run
 from bigtom_gen.evaluation.selection import matching
 from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.models.spec import ModelSpec
@@ -41,6 +42,10 @@ class Series:
     def item_set(self) -> str:
         """A hash of the questions that were scored. Only series that share it are compared."""
         return digest(self.suite, sorted(self.questions))[:8]
+
+    @cached_property
+    def fullness(self) -> tuple[int, bool]:
+        return sum(answer.result.status == "answered" for answer in self.answers), self.first.rotated
 
     @property
     def spec(self) -> ModelSpec | None:
@@ -78,6 +83,12 @@ def series_of(loaded: Sequence[Run], wanted: Container[str]) -> list[Series]:
             if kept := sorted((r for r in results if r.item_id in places), key=lambda r: places[r.item_id][0]):
                 found.append(Series(run, [Answer(places[result.item_id][1], result) for result in kept]))
     return list(_named(found))
+
+
+def rivals_of(series: Series, among: Iterable[Series]) -> list[Series]:
+    """Its run's series that differ from it at most in cap, grader, prompt or positions: the fullest first."""
+    alike = [each for each in among if each.run is series.run and each.first.measure == series.first.measure]
+    return sorted(alike, key=lambda each: each.fullness)[::-1]
 
 
 def by_split(series: Sequence[Series]) -> list[list[Series]]:
@@ -124,4 +135,6 @@ def _named(series: list[Series]) -> Iterator[Series]:
 def _traits(series: Series) -> tuple[str, ...]:
     first = series.first
     settings = " ".join(f"{name}={value}" for name, value in first.settings.items()) or "default settings"
-    return first.scoring, settings, f"grader {first.grader or 'none'}", f"prompt {first.prompt}", str(series.run.path)
+    orders = "every position" if first.rotated else "order by order"
+    grader, prompt = f"grader {first.grader or 'none'}", f"prompt {first.prompt}"
+    return first.scoring, settings, grader, prompt, orders, str(series.run.path)

@@ -14,7 +14,7 @@ from bigtom_gen.arena.social.game import Social
 from bigtom_gen.arena.trade.game import Trade
 from bigtom_gen.errors import InputError, require_at_least, unknown
 from bigtom_gen.evaluation.plays import SCRIPTED, Episode, Play, PlayManifest, load_play
-from bigtom_gen.evaluation.runs import ModelUsed, holds_run
+from bigtom_gen.evaluation.runs import ModelUsed, holds_run, remember
 from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.models.calls import Settings
 from bigtom_gen.models.dispatch import Dispatch
@@ -88,11 +88,22 @@ async def _play(game: Game, run: Play, specs: list[ModelSpec], settings: Setting
     async with open_pool(run.path, dispatch) as pool:
         # The players' settings are what is studied, and are not the judge's.
         own = {True: settings, False: Settings(device=settings.device, dtype=settings.dtype)}
-        models = {spec.label: pool.add(spec, own[spec.label in manifest.players]) for spec in specs}
-        manifest.models = {s.label: ModelUsed(spec=s.spec, identity=models[s.label].backend.identity) for s in specs}
+        before = load_play(run.path) if holds_run(run.path, "play") else None
+        remember(pool.identities, before.manifest.models if before else {})
+        added = {spec: pool.add(spec, own[spec.label in manifest.players]) for spec in specs}
+        kept = {spec: pool.identities.continued(spec, model.identity) or spec for spec, model in added.items()}
+        labels = {spec.label: kept[spec].label for spec in specs}
+        models = {kept[spec].label: model for spec, model in added.items()}
+        manifest.models = {s.label: ModelUsed.of(s, models[s.label].identity, pool.identities) for s in kept.values()}
+        manifest.players = [labels.get(label, label) for label in manifest.players]
+        manifest.judge = labels[manifest.judge] if manifest.judge else None
         wanted = [(number, arm) for number in range(max(manifest.wanted.values())) for arm in game.arms]
-        _take_up(run)
-        await pool.start()
+        if before and before.episodes:
+            _take_up(run, before)
+        pool.check_ready()
+        # Before any call, so that a run which is killed knows what it lacks.
+        run.save_manifest()
+        await pool.resume()
 
         async def one(place: tuple[int, str]) -> Episode:
             number, arm = place
@@ -109,15 +120,20 @@ async def _play(game: Game, run: Play, specs: list[ModelSpec], settings: Setting
             measures = [*game.measure(run.episodes), moves_measure(run.episodes)] if run.episodes else []
             run.measures = [measure for measure in measures if any(row.cells for row in measure.rows)]
             run.save()
+        elif before:
+            before.save_manifest()
+        else:
+            (run.path / "run.json").unlink()
         pool.finish(failures)
     return run
 
 
-def _take_up(run: Play) -> None:
+def _take_up(run: Play, before: Play) -> None:
     """Keep the episodes that the folder holds, if they are of the same experiment."""
-    if not holds_run(run.path, "play") or not (before := load_play(run.path)).episodes:
-        return
-    ours, theirs = (each.manifest.model_dump(exclude={"release", "wanted"}) for each in (run, before))
+    ours, theirs = (
+        each.model_dump(exclude={"release", "wanted"}) | {"models": {k: v.identity for k, v in each.models.items()}}
+        for each in (run.manifest, before.manifest)
+    )
     if differing := next((name for name in ours if ours[name] != theirs[name]), None):
         raise InputError(
             f"{run.path} holds episodes with other {differing} ({theirs[differing]}). Use a new folder; a copy of "

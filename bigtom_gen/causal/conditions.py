@@ -10,10 +10,8 @@ from bigtom_gen.causal.graph import Graph, World
 from bigtom_gen.causal.wording import SLOT, slot_name
 from bigtom_gen.documents import Place, label
 from bigtom_gen.errors import unknown
-from bigtom_gen.records import Choice, Kind, kind_of
+from bigtom_gen.records import MAX_OPTIONS, Choice, Kind, kind_of
 from bigtom_gen.text import one_line
-
-MAX_OPTIONS = 26
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import cache
 
 from bigtom_gen.causal.conditions import Condition
 from bigtom_gen.errors import InputError
-from bigtom_gen.records import Item, Scenario, renumbered
+from bigtom_gen.records import Item, Scenario, Turn, renumbered
 from bigtom_gen.seeds import draw
 
 
@@ -25,16 +25,21 @@ class Causal:
     def expand(self, scenarios: Iterable[Scenario], seed: int) -> Iterator[Item]:
         """A scenario with an empty slot gives no items for the groups that use it."""
         sizes = Counter(condition.group for condition in self.patterns)
-        turns = {group: draw(2**32, seed, self.suite, group) for group in sizes}
+        starts = {group: draw(2**32, seed, self.suite, group) for group in sizes}
+        slots: dict[str, set[str]] = {group: set() for group in sizes}
+        for condition in self.patterns:
+            slots[condition.group] |= condition.slots
         for scenario in scenarios:
-            empty = {slot for slot in self.slots if not scenario.slots.get(slot, "").strip()}
-            left_out = {condition.group for condition in self.patterns if not empty.isdisjoint(condition.slots)}
+            filled, turn = (
+                {slot for slot, text in scenario.slots.items() if text.strip()},
+                scenario.turn or Turn(number=0),
+            )
+            turns = {group: starts[group] + turn.using(used) for group, used in slots.items() if used <= filled}
             items = [
                 _item(scenario, self.suite, condition, sizes[condition.group], turns[condition.group])
                 for condition in self.patterns
-                if condition.group not in left_out
+                if condition.group in turns
             ]
-            turns = {group: turn + (group not in left_out) for group, turn in turns.items()}
             _refuse_ambiguity(items)
             yield from items
 

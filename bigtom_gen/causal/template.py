@@ -44,6 +44,7 @@ class TemplateFile(Strict):
     name: str
     brief: str = ""
     suites: list[str] = []
+    more_suites: list[str] = []
     steering: list[str] = []
     slots: dict[str, Slot] = Field(min_length=1)
     variables: dict[str, Variable] = Field(min_length=1)

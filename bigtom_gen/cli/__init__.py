@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import logging
 import os
 import sys
@@ -18,6 +19,10 @@ class _Stderr(logging.Handler):
 
 
 def main() -> None:
+    # On Windows, redirected output is otherwise in a code page that lacks most letters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     log = logging.getLogger("bigtom_gen")
     log.handlers, log.propagate = [_Stderr()], False
     log.setLevel(logging.INFO)

@@ -1,10 +1,11 @@
 """The commands, by job. Each is a thin call of one function of the package."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from bigtom_gen.cli import games, pages, runs, splits, stories, training
+from bigtom_gen.cli import games, options, pages, runs, splits, stories, training
 
 app = Typer(
     help="Generate Theory-of-Mind tests for language models, and run them.",
@@ -31,19 +32,20 @@ def _main(
     pass
 
 
-app.command("generate", rich_help_panel="Main jobs")(splits.generate)
-app.command("eval", rich_help_panel="Main jobs")(runs.evaluate)
-app.command("circularity", rich_help_panel="Main jobs")(runs.circularity)
-app.command("export", rich_help_panel="Main jobs")(splits.export)
-app.command("report", rich_help_panel="Examining")(runs.report)
-app.command("audit", rich_help_panel="Examining")(splits.audit)
-app.command("check", rich_help_panel="Examining")(splits.check)
-app.command("harden", rich_help_panel="Making suites")(stories.harden)
-app.command("retell", rich_help_panel="Making suites")(stories.retell)
-app.command("play", rich_help_panel="Acting on beliefs")(games.play)
-app.command("reward", rich_help_panel="Training")(training.reward)
-app.command("train", rich_help_panel="Training")(training.train)
-app.command("review", rich_help_panel="With people")(pages.review)
-app.command("study", rich_help_panel="With people")(pages.study)
-app.command("expand", rich_help_panel="Converting")(splits.expand)
-app.command("import", rich_help_panel="Converting")(splits.import_split)
+_PANELS: dict[str, dict[str, Callable[..., None]]] = {
+    "Main jobs": {
+        "generate": splits.generate,
+        "eval": runs.evaluate,
+        "circularity": runs.circularity,
+        "export": splits.export,
+    },
+    "Examining": {"report": runs.report, "audit": splits.audit, "check": splits.check},
+    "Making suites": {"harden": stories.harden, "retell": stories.retell},
+    "Acting on beliefs": {"play": games.play},
+    "Training": {"reward": training.reward, "train": training.train},
+    "With people": {"review": pages.review, "study": pages.study},
+    "Converting": {"expand": splits.expand, "import": splits.import_split},
+}
+for _panel, _commands in _PANELS.items():
+    for _name, _command in _commands.items():
+        app.command(_name, cls=options.Command, rich_help_panel=_panel)(_command)

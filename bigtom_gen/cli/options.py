@@ -1,6 +1,7 @@
 """Arguments that mean the same in every command."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import wraps
 from inspect import Parameter, Signature, signature
@@ -8,6 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypedDict
 
 from typer import Argument, Option
+from typer.core import TyperCommand
+
+from bigtom_gen.errors import InputError
 
 if TYPE_CHECKING:
     from bigtom_gen.models.calls import Settings
@@ -41,6 +45,12 @@ Prices = Annotated[
         metavar="LABEL=IN/OUT",
         help="A model's dollars a million tokens, as m=0.4/1.6. Repeatable.",
         rich_help_panel=_MONEY,
+    ),
+]
+Keys = Annotated[
+    list[str] | None,
+    Option(
+        metavar="LABEL=VARIABLE", help="The variable with a model's own API key. Repeatable.", rich_help_panel=_CALLS
     ),
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]
@@ -83,14 +93,38 @@ def _calls(
     wait: Wait = None,
     max_cost: MaxCost = None,
     price: Prices = None,
+    key: Keys = None,
 ) -> Calls:
     from bigtom_gen import Dispatch, Settings
     from bigtom_gen.models.prices import parse_prices
 
     return {
         "settings": Settings(max_tokens, temperature, reasoning_effort, device, dtype),
-        "dispatch": Dispatch(concurrency, timeout, batch, wait, max_cost, parse_prices(price or ())),
+        "dispatch": Dispatch(
+            concurrency, timeout, batch, wait, max_cost, parse_prices(price or ()), keys=_keys(key or ())
+        ),
     }
+
+
+def _keys(texts: Iterable[str]) -> dict[str, str]:
+    pairs = [(label.strip(), variable.strip()) for label, _, variable in (text.rpartition("=") for text in texts)]
+    if not all(label for label, _ in pairs):
+        raise InputError("--key takes a model's label and the name of an environment variable, as in m=MY_KEY.")
+    if len(dict(pairs)) < len(pairs):
+        raise InputError("--key is given twice for one model. Give it once.")
+    return dict(pairs)
+
+
+class Command(TyperCommand):
+    """Refuses a flag that is given twice and can take only one value, of which the parser would keep the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(args=list(args))
+        for flag, count in Counter(given).items():
+            is_switch = getattr(flag, "is_flag", False) and not flag.secondary_opts
+            if count > 1 and not (flag.multiple or is_switch):
+                raise InputError(f"{flag.opts[0]} is given {count} times, and `bigtom {self.name}` takes it only once.")
+        return super().parse_args(ctx, args)
 
 
 def calling(command: Callable[..., None]) -> Callable[..., None]:

@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 import bigtom_gen as api
 from bigtom_gen.cli import options
-from bigtom_gen.errors import InputError
+from bigtom_gen.errors import Incomplete, InputError
 
 log = logging.getLogger(__name__)
 _FORMS = "Other forms (- is standard output)"
@@ -28,7 +28,9 @@ def evaluate(
     condition: options.Conditions = None,
     limit: options.Limit = None,
     per_scenario: Annotated[int | None, Option(help="Only so many items of each scenario, drawn evenly.")] = None,
-    both_orders: Annotated[bool, Option("--both-orders", help="Ask each item both ways round.")] = False,
+    both_orders: Annotated[
+        bool, Option("--both-orders", help="Ask each item with every option at every position.")
+    ] = False,
     samples: Annotated[int, Option(help="How often each item is asked.")] = 1,
     scoring: Annotated[str | None, Option(help="text, or logprob (the default for hf/ without -cot).")] = None,
     grader: Annotated[str | None, Option(help="A model that settles replies which could not be read.")] = None,
@@ -128,6 +130,8 @@ def report(
             log.warning("%s", warning)
     else:
         print(scored.to_text(sections))
+    if not scored.complete:
+        raise Incomplete("INCOMPLETE: answers are missing. Repeat the commands in run.json to ask only for those.")
 
 
 @options.calling
@@ -156,6 +160,8 @@ def circularity(
     Example: `bigtom circularity --generator openai/NAME --generator anthropic/NAME -o circle`
     """
     if runs and not (generator or output or model or verifier):
+        if suite:
+            raise InputError("--suite goes with --generator. Runs are reported under the suites that they hold.")
         checked = api.circularity(runs, methods=method or (), conditions=condition or ())
     elif generator and output and not runs:
         made = api.cross_evaluate(

@@ -8,12 +8,15 @@ from typing import Literal
 from bigtom_gen.models.calls import Reply, Request
 from bigtom_gen.models.structured import Form, Unreadable, read_form, request_for
 from bigtom_gen.prompts import render
-from bigtom_gen.text import folded, one_line, without_thinking
+from bigtom_gen.text import folded, one_line
+from bigtom_gen.thinking import without_thinking
 from bigtom_gen.timeline.tracker import Observation, belief
 
 
 class FirstStep(ABC):
-    """It is given neither options nor key."""
+    """It is given neither options nor key. `prompts` are the files that word its request and its story."""
+
+    prompts: tuple[str, ...]
 
     @abstractmethod
     def request(self, story: str, question: str) -> Request: ...
@@ -25,6 +28,8 @@ class FirstStep(ABC):
 
 class Perspective(FirstStep):
     """SimToM (Wilf et al., 2024): only what the character perceived is kept."""
+
+    prompts = ("perspective", "perceived")
 
     def request(self, story: str, question: str) -> Request:
         return Request([{"role": "user", "content": render("perspective", story=story, question=question)}])
@@ -61,6 +66,8 @@ class Extraction(Form):
 
 class Tracking(FirstStep):
     """The model does not see the question, so one reply serves all the questions about a story."""
+
+    prompts = ("extraction", "tracked")
 
     def request(self, story: str, question: str) -> Request:
         return request_for(Extraction, render("extraction", story=story))

@@ -8,11 +8,13 @@ from bigtom_gen.errors import InputError, unknown
 from bigtom_gen.evaluation.example import example
 from bigtom_gen.evaluation.first_steps import FirstStep, Perspective, Tracking
 from bigtom_gen.models.calls import LETTERS, Message
-from bigtom_gen.prompts import render
+from bigtom_gen.prompts import render, reworded
 from bigtom_gen.records import Kind
 from bigtom_gen.seeds import digest
 
 ANSWER = "Answer:"
+# Stored hashes of a first step's prompt have these fields too.
+_SHAPE: dict[str, object] = {"prefill": "", "choices": (), "sample": 0, "scenario": ""}
 
 
 def lettered(options: Sequence[str]) -> list[tuple[str, str]]:
@@ -42,8 +44,11 @@ class Method:
     @cached_property
     def version(self) -> str:
         """A hash of the prompt's wording, which keeps rows of different prompts apart."""
-        before = [vars(self.first_step.request("", ""))] if self.first_step else []
-        return digest(self.messages("", "", [""]), *before)[:8]
+        step = self.first_step
+        before = (
+            [_SHAPE | {"messages": (first := step.request("", "")).messages, "schema": first.schema}] if step else []
+        )
+        return digest(self.messages("", "", [""]), *before, *reworded("question", *(step.prompts if step else ())))[:8]
 
     def _turn(self, story: str, question: str, options: Sequence[str], kind: Kind, *, opening: bool) -> Message:
         content = render(

@@ -108,8 +108,11 @@ class Play:
     def missing(self) -> int:
         return sum(self.manifest.wanted.values()) - len(self.episodes)
 
-    def save(self) -> None:
+    def save_manifest(self) -> None:
         write_lines(self.path / "run.json", [self.manifest.model_dump_json(indent=2)])
+
+    def save(self) -> None:
+        self.save_manifest()
         write_lines(self.path / "measures.jsonl", (measure.model_dump_json() for measure in self.measures))
         write_lines(self.path / "episodes.jsonl", (episode.model_dump_json() for episode in self.episodes))
 

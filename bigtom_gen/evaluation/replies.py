@@ -1,142 +1,142 @@
 """Reading which option a reply chose. Where that is in doubt, the answer is None: a guess would be a wrong score.
 
-The last commitment counts ("Answer: B", "so the answer is B"), unless it is then taken back. A reply without one
-counts if it singles out one option, by its letter or in its words.
+Thinking is dropped, and so is any question that the model goes on to make up. Then the first of these counts:
+
+1. its last answer line ("Answer: B", a box, a JSON field);
+2. a closing line that is nothing but an option;
+3. its last statement of a choice ("so the answer is B", "B fits best");
+4. the one option that it singles out, by letter or in its words.
+
+Only a retraction ("Wait, no, B") undoes the first or the third. Lists of options are read in the same way.
 """
 
 import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import takewhile
+from typing import NamedTuple
 
+from bigtom_gen.evaluation.markup import END, plain, said
+from bigtom_gen.evaluation.option_lists import OptionLists
 from bigtom_gen.evaluation.options import Options
+from bigtom_gen.evaluation.statements import is_guarded, meant, statements
+from bigtom_gen.models.calls import LETTERS
 from bigtom_gen.records import Choice
-from bigtom_gen.text import without_thinking, words
 
+Reader = Options | OptionLists
 _QUALIFIER = r"(?:the|my|our|so|therefore|thus|final|correct|right|best|most likely|revised|corrected|selected|chosen)"
-# A label that stands by itself commits, even to something unreadable. In "why this answer: …" it does not.
-_DECLARATION = re.compile(
-    rf"(?:^|(?<=[.!?,;:)]))[^\w\n]*(?:{_QUALIFIER},? )*"
-    r"(?:(?:answer|ans)(?: letter| choice| option)? ?(?:[:=–—]|- |\n)|(?:choice|option|correction) ?[:=])",
+# In "why this answer: …" the label does not stand by itself.
+_LABEL = re.compile(
+    rf"(?:^|(?<=[.!?,;:)]))[^\w\n]{{0,20}}(?:{_QUALIFIER},? )*"
+    r"(?:(?:answers?|ans)(?:\(s\)| letter| choice| option)? ?(?:[:=–—]|- |\n)|(?:choice|option|correction) ?[:=])",
     re.I | re.M,
 )
-_STATEMENT = re.compile(
-    r"(?:\b(?:answer|choice|option|response)(?: here| to (?:the|this|your) question|, \w+,)? "
-    r"(?:is|remains|(?:(?P<would>would)|must|should|has to|seems to|appears to) be)"
-    r"|\b(?:I|we)(?:'d|'ll|'m| would| will| am)? "
-    r"(?:choose|pick|select|say|answer|conclude|meant?|go(?:ing)? with|go for|opt for)"
-    r"|\bchange my answer to|\banswer ?[:=])"
-    r"(?:,? (?:therefore|thus|clearly|definitely|probably|most likely|likely|actually|still|then),?)*\s*:?"
-    r"|(?=(?:\b(?:option|choice) )?(?<![\w'])\(?(?-i:[A-Z])\)? is "
-    r"(?:the )?(?:most \w+|correct|right|best|better|answer)"
-    r"(?: (?:answer|option|choice|one|here))?(?:[.!,\n]|$| because| since))",
-    re.I,
-)
-_SUPPOSING = re.compile(r"^\W*(?:if|had|unless|without|suppose|were)\b", re.I)
-_DISTANCING = re.compile(
-    r"\b(?:if|whether|not|cannot|doubt|neither|nor|might|may|could|naive|tempting|wrong|incorrect|each|other|rejected"
-    r"|alternative|at first|initially)\b|n't\b",
-    re.I,
-)
-_TURN = re.compile(r"\b(?:so|therefore|thus|hence|but|however)\b|, ", re.I)
 _RETRACTION = re.compile(
-    r"(?:^|(?<=[.!?]) )\W*(?:but |hmm+,? )?(?:wait|actually|oops|sorry|no,|on (?:reflection|second thought))",
+    r"(?:^|(?<=[.!?]) )[^\w\n]{0,20}(?:but |hmm+,? )?(?:wait|actually|oops|sorry|no,|hmm+|hold on|edit:|scratch that"
+    r"|on (?:reflection|second thought|checking|re-?reading)|let me (?:re|correct)\w*"
+    r"|I (?:was wrong|misread|made a|apologi[sz]e))",
     re.I | re.M,
 )
-_DISOWNING = re.compile(r"\b(?:that(?:'s| is| was) (?:wrong|incorrect|not right)|my mistake)", re.I)
-_MAX_READ = 20_000
+_DISOWNING = re.compile(r"\b(?:that(?:'s| is| was) (?:wrong|incorrect|not right)|my mistake|take that back)", re.I)
+_NEW_ITEM = re.compile(
+    r"(?:^|(?<=[.!?] ))[^\w\n]{0,20}(?:(?:next|new|another|bonus|follow-up) )?"
+    r"(?:story|question|q|user|human|passage|instruction|input|problem|exercise|example|scenario|context|task)"
+    r" ?\d*(?:[:\]]|(?<=\d)\.|$)|^Read the (?:story|following)",
+    re.I | re.M,
+)
+_QUESTION = re.compile(r"^[^\n]*\?$", re.M)
 
 
-def read_choice(reply: str, options: Sequence[str]) -> int | None:
-    """Return the index of the option, as shown, that the reply ends up choosing."""
-    text = _plain(without_thinking(reply)[-_MAX_READ:])
-    # A model that has answered sometimes runs on into an item of its own making.
-    if (first := _DECLARATION.search(text)) and (more := text.find("\nStory:", first.end())) > 0:
-        text = text[:more]
-    return _read(text, _options(tuple(options)))
+class Settled(NamedTuple):
+    """Where a reply has settled, and on what. None is for a hedge, or for something that is no option."""
+
+    end: int
+    choice: Choice
 
 
-def read_answer(reply: str, options: Sequence[str], kind: str) -> Choice:
-    return read_choices(reply, options) if kind == "multi" else read_choice(reply, options)
-
-
-def read_choices(reply: str, options: Sequence[str]) -> tuple[int, ...] | None:
-    """Read the list that a reply ends up with. Every part of it must be an option, by its letter, its words or both."""
-    text = _plain(without_thinking(reply)[-_MAX_READ:])
-    marks = [*_DECLARATION.finditer(text), *re.finditer(r"\banswers? (?:is|are):?|\banswers:", text, re.I)]
-    line, *below = text[max((mark.end() for mark in marks), default=0) :].strip().split("\n")
-    listed = list(takewhile(re.compile(r"\W*[A-Za-z](?:[).:]|$)").match, below))
-    rest = "\n".join(below[len(listed) :])
-    if _RETRACTION.search(rest) or (rest and not marks):
-        return None
-    if words(line) in (["none"], ["nobody"]):
-        return ()
-    parts = [part.strip(" .-[]") for part in re.split(r"[,;&\n]|\band\b", "\n".join([line, *listed]))]
-    parts = [each for part in parts for each in (part.split() if re.fullmatch(r"([A-Z] )+[A-Z]", part) else [part])]
-    found = [_options(tuple(options)).named(part) for part in parts if part]
-    return tuple(sorted({index for index in found if index is not None})) if found and None not in found else None
+def read_answer(reply: str, options: Sequence[str], kind: str = "choice") -> Choice:
+    """The index of the option as shown or, for the kind `multi`, the indices."""
+    # Most replies are just what was asked for.
+    if kind != "multi" and re.fullmatch("Answer: [A-Z]", reply) and reply[-1] in LETTERS[: len(options)]:
+        return LETTERS.index(reply[-1])
+    reader = _reader(tuple(options), kind == "multi")
+    text = _without_run_on(said(reply), reader)
+    if not (settled := _answer_line(text, reader)):
+        return _prose(text, reader)
+    return _unless_retracted(text, settled, reader)
 
 
 @lru_cache(maxsize=256)
-def _options(texts: tuple[str, ...]) -> Options:
-    return Options([_plain(text) for text in texts])
+def _reader(texts: tuple[str, ...], several: bool) -> Reader:
+    options = Options([plain(text) for text in texts])
+    return OptionLists(options) if several else options
 
 
-def _read(text: str, options: Options) -> int | None:
-    if not (commitment := _last_commitment(text, options)):
-        return None if _DECLARATION.search(text) else options.singled_out(text)
-    end, choice = commitment
-    if not (retraction := _RETRACTION.search(text, end)):
+def _without_run_on(text: str, reader: Reader) -> str:
+    """Cut at a new item or question once an answer is given. A question to itself on the way to one is neither."""
+    questions = [] if re.search(r"\bfinal answer\b", text.partition("?")[2], re.I) else _QUESTION.finditer(text)
+    for start in sorted(match.start() for match in (*_NEW_ITEM.finditer(text), *questions))[:50]:
+        before, line = text[:start].strip(), text[start:].partition("\n")[0]
+        settled = _answer_line(before, reader) or _closing_line(before, reader) or _statement(before, reader)
+        if settled and settled.choice is not None and not _RETRACTION.search(f"{before[settled.end :]}\n{line}"):
+            return before
+    return text
+
+
+def _answer_line(text: str, reader: Reader) -> Settled | None:
+    """Reasoning may stand between a label and its answer. A label that is followed by none is passed over."""
+    for start, value, is_enclosed in reversed(list(_labelled(text, reader))):
+        opening = re.sub(r"^(?:[^\w(\[<]|X ?=|[\[(]+(?=[\[(]))+", "", value) or value.strip()
+        if (choice := reader.opening(opening)) is not None:
+            return Settled(start, choice)
+        if (choice := _prose(value.strip(), reader)) is not None and not reader.contradicts(opening):
+            return Settled(start + len(value), choice)
+        if reader.hedges(opening) if is_enclosed else reader.declines(opening):
+            return Settled(start, None)
+    return None
+
+
+def _labelled(text: str, reader: Reader) -> Iterator[tuple[int, str, bool]]:
+    """Where each label ends, what follows it, and whether that is in a box, which may hold anything."""
+    labels = list(_LABEL.finditer(text))
+    for label, end in zip(labels, [*(each.start() for each in labels[1:]), len(text)], strict=False):
+        if not is_guarded(text[: label.start() + label[0].startswith("\n")], "", reader.words, is_label=True):
+            value, is_enclosed, _ = text[label.end() : end].partition(END)
+            yield label.end(), value, bool(is_enclosed)
+
+
+def _prose(text: str, reader: Reader) -> Choice:
+    text = text.replace(END, "").strip()
+    if settled := _closing_line(text, reader):
+        return settled.choice
+    if settled := _statement(text, reader):
+        return _unless_retracted(text, settled, reader)
+    return reader.singled_out(text)
+
+
+def _closing_line(text: str, reader: Reader) -> Settled | None:
+    """Right under another option, it is the end of a copied list."""
+    *above, last = re.split(r"\n|(?<=[.!?]) (?=\W{0,20}[A-Z]\W{0,20}$)", text)
+    if (choice := reader.alone(last)) is None or (above and reader.is_listed(above[-1])):
+        return None
+    # Options that each stand alone on their lines are a list too, however far apart.
+    others = (line for line in above if len(line) > 4 < len(last) and reader.alone(line) not in (None, choice))
+    previous = next((line for line in reversed(above) if line), "")
+    return None if previous in others else Settled(len(text), choice)
+
+
+def _statement(text: str, reader: Reader) -> Settled | None:
+    for end, after, goes_on in statements(text, reader.words):
+        if (choice := reader.opening(after, mid_sentence=goes_on)) is not None or reader.hedges(after):
+            return Settled(end, choice)
+    return None
+
+
+def _unless_retracted(text: str, settled: Settled, reader: Reader) -> Choice:
+    if not (retraction := _RETRACTION.search(text, settled.end)):
+        return settled.choice
+    rest = meant(text[retraction.end() :].lstrip(" ,.:!"), reader.words)
+    revised = _closing_line(rest, reader) or _statement(rest, reader)
+    if (choice := revised.choice if revised else reader.singled_out(rest, in_full=True)) is not None:
         return choice
-    rest = text[retraction.end() :]
-    if (revised := options.singled_out(rest)) is not None:
-        return revised
-    return None if _DISOWNING.search(rest) or options.mentioned(rest) - {choice} else choice
-
-
-def _last_commitment(text: str, options: Options) -> tuple[int, int | None] | None:
-    """Find where the last commitment ends, and what it is to."""
-    declarations = [match for match in _DECLARATION.finditer(text) if not _under_supposition(text[: match.start()])]
-    start = declarations[-1].end() if declarations else 0
-    for match in reversed(list(_STATEMENT.finditer(text, start))):
-        after = _after(text, match)
-        if (declarations and match["would"]) or _is_guarded(text[: match.start()], after):
-            continue
-        choice = options.opening(after, mid_sentence=":" not in match[0])
-        if choice is not None or options.hedges(after):
-            return match.end(), choice
-    return (start, options.opening(_after(text, declarations[-1]))) if declarations else None
-
-
-def _after(text: str, marker: re.Match[str]) -> str:
-    return re.sub(r"^[^\w(\[<]+", "", text[marker.end() : marker.end() + 2000])
-
-
-def _under_supposition(before: str) -> bool:
-    """Whether the line before is a heading such as "If she saw it:"."""
-    line = before.rstrip().rpartition("\n")[2]
-    return line.endswith(":") and bool(_SUPPOSING.match(line))
-
-
-def _is_guarded(before: str, after: str) -> bool:
-    """Whether a statement is supposed, doubted or denied instead of made."""
-    sentence = re.split(r"[.!?\n;]", before[-400:])[-1]
-    concludes = re.search(r"\b(?:so|therefore|thus|hence)\b", sentence, re.I)
-    clause = _TURN.split(sentence)[-1]
-    return bool(
-        (not concludes and (_SUPPOSING.match(sentence) or re.match(r"\W*(?:at first|initially)", sentence, re.I)))
-        or _DISTANCING.search(clause)
-        or (not words(clause) and _under_supposition(before))
-        or re.match(r"[^.!\n]{0,12}\b(?:if|unless)\b", after)
-    )
-
-
-def _plain(text: str) -> str:
-    """Strip the marks of Markdown, LaTeX, JSON and XML."""
-    text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("\r", "")
-    text = re.sub(r"\\(?:text\w*|math\w+)\s*\{([^{}]*)\}", r"\1", text)
-    text = re.sub(r"\\(?:boxed|fbox)\s*\{([^{}]*)\}|<(?:final_)?answer>", r"\nAnswer: \1", text, flags=re.I)
-    text = re.sub(r"</\w+>|<\|\w+\|>|[{}]|```\w*", "\n", text).replace("_", " ")
-    text = re.sub(r"\\[()\[\]]|[*`$#\"“”]|(?<!\w)'|'(?!\w)", "", text)
-    return re.sub(r" ?\n ?", "\n", re.sub(r"[^\S\n]+", " ", text)).strip()
+    is_in_doubt = revised or _DISOWNING.search(text, settled.end) or reader.doubts(rest, settled.choice)
+    return None if is_in_doubt else settled.choice

@@ -1,44 +1,54 @@
 """Evaluating models on a split."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, overload
+from typing import Any, Literal, NamedTuple, overload
 
 from bigtom_gen.errors import InputError, require_at_least
-from bigtom_gen.evaluation.answering import Candidate, both_ways, choose_scoring
+from bigtom_gen.evaluation.answering import Candidate, choose_scoring
+from bigtom_gen.evaluation.labels import enrol, labelled, note_served
 from bigtom_gen.evaluation.methods import Method, find_method
-from bigtom_gen.evaluation.runs import ModelUsed, Result, Run, RunManifest, SplitUsed, existing_run
-from bigtom_gen.evaluation.selection import matching, sampled
+from bigtom_gen.evaluation.recovery import recover
+from bigtom_gen.evaluation.runs import ASKED, Question, Result, Run, RunManifest, SplitUsed, existing_run, holds_run
+from bigtom_gen.evaluation.selection import matching, questions_of, sampled
 from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.models.calls import CallFailed, Settings
 from bigtom_gen.models.dispatch import Dispatch
-from bigtom_gen.models.forecast import Forecast, forecast
+from bigtom_gen.models.forecast import Forecast, Planned, forecast
 from bigtom_gen.models.model import Model
 from bigtom_gen.models.pool import Pool, open_pool
 from bigtom_gen.models.running import for_each, progress_bar, run_sync
 from bigtom_gen.models.spec import ModelSpec, parse_specs
 from bigtom_gen.records import Item
 from bigtom_gen.splits.store import Split, load_split
-from bigtom_gen.suites import load_suite
 
-Question = tuple[Item, tuple[int, ...], int]
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class _Plan:
     folder: Path
     manifest: RunManifest
-    items: list[Item]
+    items: dict[str, Item]
     questions: list[Question]
     specs: list[ModelSpec]
     methods: list[Method]
     scoring: str | None
+    both_orders: bool
     grader: ModelSpec | None
     settings: Settings
     command: dict[str, Any]
+
+
+class _Entrant(NamedTuple):
+    model: Model
+    grader: Model | None
+    candidates: list[Candidate]
 
 
 @overload
@@ -81,7 +91,7 @@ def evaluate(  # type: ignore[misc]
     """
     require_at_least(1, limit=limit, per_scenario=per_scenario, samples=samples)
     split, settings = load_split(split), settings or Settings()
-    chosen = load_suite(suite, split.template(template))
+    chosen = split.suite(suite, template)
     first = {scenario.id for scenario in split.scenarios[:limit]}
     # What a run holds already is checked against the whole split.
     items = list(chosen.expand(split.scenarios[: None if Path(run, "run.json").exists() else limit], seed))
@@ -95,11 +105,12 @@ def evaluate(  # type: ignore[misc]
     plan = _Plan(
         folder=Path(run),
         manifest=RunManifest(split=used, suite=chosen.name, seed=seed, table=chosen.layout),
-        items=items,
-        questions=_questions(sampled(wanted, per_scenario, seed) if per_scenario else wanted, both_orders, samples),
+        items={item.id: item for item in items},
+        questions=questions_of(sampled(wanted, per_scenario, seed) if per_scenario else wanted, both_orders, samples),
         specs=parse_specs(as_list(models)),
         methods=list(dict.fromkeys(map(find_method, as_list(methods) or ["0shot"]))),
         scoring=scoring,
+        both_orders=both_orders,
         grader=ModelSpec.parse(grader) if grader else None,
         settings=settings,
         command={
@@ -116,72 +127,128 @@ def evaluate(  # type: ignore[misc]
     )
     for spec in plan.specs:
         for method in plan.methods:
-            choose_scoring(spec, method, scoring)
-    _open_run(plan)
+            choose_scoring(spec, method, settings, scoring)
+    holds_run(plan.folder, "eval")
     return run_sync((_forecast if dry_run else _evaluate)(plan, dispatch or Dispatch()))
 
 
-def _candidates(plan: _Plan, pool: Pool) -> dict[ModelSpec, list[Candidate]]:
-    models = {spec: pool.add(spec, plan.settings) for spec in plan.specs}
+def _entrants(plan: _Plan, pool: Pool, run: Run) -> list[_Entrant]:
+    """Add the models to the pool, and to the run's manifest."""
+    enrol(run, pool)
+    models = {}
+    for spec in plan.specs:
+        model = pool.add(spec, plan.settings)
+        models[labelled(run, pool, spec, model)] = model
     grader = pool.add(plan.grader, Settings(device=plan.settings.device), here=True) if plan.grader else None
-    label = plan.grader.label if plan.grader else None
-    return {
-        spec: [
-            Candidate(spec.label, model, m, choose_scoring(spec, m, plan.scoring), grader, label) for m in plan.methods
-        ]
-        for spec, model in models.items()
-    }
+    grader_label = labelled(run, pool, plan.grader, grader, is_grader=True) if plan.grader and grader else None
+
+    def candidate(label: str, model: Model, method: Method) -> Candidate:
+        scoring = choose_scoring(model.spec, method, plan.settings, plan.scoring)
+        rotated = scoring == "logprob" and not plan.both_orders
+        return Candidate(label, model, method, scoring, grader, grader_label, rotated)
+
+    return [
+        _Entrant(model, grader, [candidate(label, model, m) for m in plan.methods]) for label, model in models.items()
+    ]
 
 
 async def _forecast(plan: _Plan, dispatch: Dispatch) -> Run | Forecast:
+    def planned(model: Model, candidate: Candidate) -> Iterator[Planned]:
+        series = candidate.asked.series
+        for question in plan.questions:
+            for request, tokens in candidate.planned(plan.items[question[0]], *question[1:]):
+                yield Planned(model, request, tokens, is_done=(series, question) in answered)
+
     async with open_pool(plan.folder, dispatch, dry_run=True) as pool:
-        candidates = [candidate for own in _candidates(plan, pool).values() for candidate in own]
+        answered = _answers(run := _open_run(plan))
+        entrants = _entrants(plan, pool, run)
         pool.check()
-        planned = (each for candidate in candidates for asked in plan.questions for each in candidate.planned(*asked))
-        return forecast(planned, ["The grader adds a call for each reply that cannot be read."] if plan.grader else [])
+        requests = (each for model, _, candidates in entrants for one in candidates for each in planned(model, one))
+        return forecast(requests, ["The grader adds a call for each reply that cannot be read."] if plan.grader else [])
 
 
 async def _evaluate(plan: _Plan, dispatch: Dispatch) -> Run | Forecast:
     async with open_pool(plan.folder, dispatch) as pool:
         run = _open_run(plan)
-        candidates = _candidates(plan, pool)
-        models = {spec: own[0].model for spec, own in candidates.items()}
-        _refuse_relabelling(run, models)
-        await pool.start()
-        answers, failures = await _ask_all(plan.questions, candidates)
-        # A mistyped name or key leaves the results as they were. The journal has whatever did get through.
-        if not pool.fault:
-            for spec, results in answers.items():
-                run.manifest.models[spec.label] = ModelUsed(spec=spec.spec, identity=models[spec].backend.identity)
-                run.add(results)
-            if plan.command not in run.manifest.commands:
-                run.manifest.commands.append(plan.command)
-            asked = {result.item_id for result in run.results}
-            run.items = [item for item in plan.items if item.id in asked]
-            run.manifest.split, run.manifest.table = plan.manifest.split, plan.manifest.table
-            run.save()
+        await recover(run, pool.journal)
+        before = replace(run, manifest=deepcopy(run.manifest), asked=[asked.model_copy() for asked in run.asked])
+        entrants = _entrants(plan, pool, run)
+        pool.check_ready()
+        _note_plan(run, plan, entrants)
+        answers, failures = list[Result](), list[CallFailed]()
+        try:
+            await pool.resume()
+            answers, failures = await _ask_all(plan, entrants, _answers(run))
+        except InputError:
+            _take_back(before)
+            raise
+        # A mistyped name or key leaves the run as it was.
+        if isinstance(pool.fault, InputError) and not any(map(_has_begun, entrants)):
+            _take_back(before)
+        else:
+            run.add(answers)
+            note_served(run, pool)
+            run.save_manifest()
+            run.save_results()
         pool.finish(failures)
     return run
 
 
+def _note_plan(run: Run, plan: _Plan, entrants: list[_Entrant]) -> None:
+    """Before any call, so that a run which is killed knows what it lacks."""
+    for candidate in (candidate for entrant in entrants for candidate in entrant.candidates):
+        run.ask(candidate.asked, plan.questions)
+    if plan.command not in run.manifest.commands:
+        run.manifest.commands.append(plan.command)
+    asked = {question[0] for each in run.asked for question in each.questions}
+    run.items = [item for item in plan.items.values() if item.id in asked]
+    run.manifest.split, run.manifest.table = plan.manifest.split, plan.manifest.table
+    run.save_plan()
+
+
+def _has_begun(entrant: _Entrant) -> bool:
+    return entrant.model.has_replied and not (entrant.grader and entrant.grader.is_at_fault)
+
+
+def _take_back(before: Run) -> None:
+    (before.path / ASKED).unlink()
+    if before.asked:
+        return before.save_plan()
+    for name in ("results.jsonl", "items.jsonl", "run.json"):
+        (before.path / name).unlink(missing_ok=True)
+
+
+def _answers(run: Run) -> dict[tuple[Any, ...], Result]:
+    return {(result.series, result.question): result for result in run.results if result.status != "error"}
+
+
 async def _ask_all(
-    questions: list[Question], candidates: dict[ModelSpec, list[Candidate]]
-) -> tuple[dict[ModelSpec, list[Result]], list[CallFailed]]:
+    plan: _Plan, entrants: list[_Entrant], answered: dict[tuple[Any, ...], Result]
+) -> tuple[list[Result], list[CallFailed]]:
+    """What the run has an answer to is never asked again, even if the journal is gone."""
     failures: list[CallFailed] = []
+    corrected: list[Result] = []
     memory = asyncio.Lock()
 
-    async def ask_model(own: list[Candidate], advance: Callable[[], None]) -> list[Result]:
-        model, grader = own[0].model, own[0].grader
-        jobs = [(candidate, question) for candidate in own for question in questions]
+    async def answer(candidate: Candidate, question: Question) -> Result:
+        item = plan.items[question[0]]
+        try:
+            if not (stored := answered.get((candidate.asked.series, question))):
+                return await candidate.answer(item, *question[1:])
+            if (result := await candidate.reread(item, stored)) != stored:
+                corrected.append(result)
+            return result
+        except CallFailed as failure:
+            failures.append(failure.with_traceback(None))
+            return candidate.asked.unanswered(question, str(failure))
+
+    async def ask_model(entrant: _Entrant, advance: Callable[[], None]) -> list[Result]:
+        model, grader, candidates = entrant
+        jobs = [(candidate, question) for candidate in candidates for question in plan.questions]
         results: dict[int, Result] = {}
 
         async def ask(index: int) -> None:
-            candidate, question = jobs[index]
-            try:
-                results[index] = await candidate.answer(*question)
-            except CallFailed as failure:
-                failures.append(failure.with_traceback(None))
-                results[index] = candidate.failed(*question, failure)
+            results[index] = await answer(*jobs[index])
             advance()
 
         # Local models take turns, so that one is in memory at a time.
@@ -191,35 +258,21 @@ async def _ask_all(
                 await model.backend.close()
         return [results[index] for index in range(len(jobs))]
 
-    with progress_bar("answers", len(questions) * sum(map(len, candidates.values()))) as advance:
-        answers = await asyncio.gather(*(ask_model(own, advance) for own in candidates.values()))
-    return dict(zip(candidates, answers, strict=True)), failures
-
-
-def _questions(items: list[Item], both_orders: bool, samples: int) -> list[Question]:
-    orders = ((item, order) for item in items for order in both_ways(item)[: 2 if both_orders else 1])
-    return [(item, order, sample) for item, order in orders for sample in range(samples)]
+    with progress_bar("answers", len(plan.questions) * len(plan.methods) * len(entrants)) as advance:
+        answers = await asyncio.gather(*(ask_model(entrant, advance) for entrant in entrants))
+    if corrected:
+        log.warning(
+            "%d stored replies had been misread by an earlier release, and are now scored anew.", len(corrected)
+        )
+    return [result for own in answers for result in own], failures
 
 
 def _open_run(plan: _Plan) -> Run:
-    run = existing_run(plan.folder, "eval") or Run(plan.folder, plan.manifest)
-    if not {item.to_json() for item in run.items} <= {item.to_json() for item in plan.items}:
+    run = existing_run(plan.folder, "eval") or Run(plan.folder, deepcopy(plan.manifest))
+    if any(item != plan.items.get(item.id) for item in run.items):
         raise InputError(
             f"{plan.folder} holds answers to other items (split {run.manifest.split.name}, suite {run.manifest.suite}, "
             f"seed {run.manifest.seed}), or these have changed. Use a new folder; a copy of journal.sqlite in it "
             "saves asking unchanged items again."
         )
     return run
-
-
-def _refuse_relabelling(run: Run, models: dict[ModelSpec, Model]) -> None:
-    """Drop what a label never answered, and refuse to mix two models' answers under it."""
-    for spec, model in models.items():
-        before = run.manifest.models.get(spec.label)
-        if before and before.identity != model.backend.identity:
-            if any(result.model == spec.label and result.status != "error" for result in run.results):
-                raise InputError(
-                    f"in {run.path}, {spec.label!r} stands for {before.identity}, not {model.backend.identity}. "
-                    "Give this model another label, as in LABEL=SPEC."
-                )
-            run.results = [result for result in run.results if result.model != spec.label]

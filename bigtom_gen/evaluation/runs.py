@@ -1,16 +1,20 @@
 """A run's folder."""
 
 import os
-from collections.abc import Iterable
+import shutil
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bigtom_gen.errors import InputError
 from bigtom_gen.files import StrPath, read_manifest, read_records, release, write_lines
+from bigtom_gen.models.identities import Identities
+from bigtom_gen.models.spec import ModelSpec
 from bigtom_gen.records import Choice, Item
 from bigtom_gen.splits.store import Role, Split
 from bigtom_gen.suites import Layout
@@ -18,6 +22,9 @@ from bigtom_gen.suites import Layout
 FORMAT = 1
 Scoring = Literal["text", "logprob"]
 Status = Literal["answered", "unparsed", "truncated", "refused", "error"]
+# An item's id, the order of its options, and the sample.
+Question = tuple[str, tuple[int, ...], int]
+ASKED = "asked.jsonl"
 
 
 def _if_given() -> Any:
@@ -33,12 +40,50 @@ class StepTaken(BaseModel):
     output_tokens: int | None
 
 
-class Result(BaseModel):
-    """A row of results.jsonl. `choice` and `logprobs` follow the item's own options, and `order` is as shown."""
+class Way(BaseModel):
+    """How a model was asked: what answers must share to be pooled. `rotated` scores each option at every position."""
 
-    item_id: str
     model: str
     method: str
+    scoring: Scoring
+    settings: dict[str, Any] = {}
+    prompt: str | None = None
+    grader: str | None = None
+    rotated: bool = Field(default=False, exclude_if=lambda rotated: not rotated)
+
+    @property
+    def way(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Way.model_fields}
+
+    @property
+    def series(self) -> tuple[Any, ...]:
+        return *self.measure, self.settings.get("max_tokens"), self.prompt, self.grader, self.rotated
+
+    @property
+    def measure(self) -> tuple[Any, ...]:
+        """What series share if one was meant to better the other, by its cap, grader, prompt or positions."""
+        settings = tuple(sorted(pair for pair in self.settings.items() if pair[0] != "max_tokens"))
+        return self.model, self.method, self.scoring, settings
+
+
+class Asked(Way):
+    """A row of asked.jsonl: all that commands have asked of one series."""
+
+    questions: list[Question] = []
+
+    def unanswered(self, question: Question, error: str) -> "Result":
+        item_id, order, sample = question
+        blank: dict[str, Any] = {"status": "error", "choice": None, "correct": None, "error": error}
+        return Result(**self.way, item_id=item_id, order=order, sample=sample, **blank)
+
+
+class Result(Way):
+    """A row of results.jsonl. `choice` and `logprobs` follow the item's own options, and `order` is as shown.
+
+    Where options were `rotated`, `logprobs` are the means of `by_order`.
+    """
+
+    item_id: str
     status: Status
     reply: str | None = None
     reasoning: str | None = None
@@ -46,15 +91,14 @@ class Result(BaseModel):
     correct: bool | None
     order: tuple[int, ...]
     sample: int
-    scoring: Scoring
     logprobs: list[float] | None = None
-    settings: dict[str, Any] = {}
-    prompt: str | None = None
-    grader: str | None = None
+    by_order: list[list[float]] | None = _if_given()
     graded: bool = False
     input_tokens: int | None = None
     output_tokens: int | None = None
     error: str | None = None
+    # What the provider gave for a refusal.
+    reason: str | None = _if_given()
     first_step: StepTaken | None = _if_given()
     # The point of a rating item's scale, from 1.
     rating: int | None = _if_given()
@@ -64,15 +108,13 @@ class Result(BaseModel):
     quality: dict[str, int] | None = _if_given()
 
     @property
-    def series(self) -> tuple[Any, ...]:
-        """What rows must share to be pooled."""
-        return self.model, self.method, self.scoring, tuple(sorted(self.settings.items())), self.prompt, self.grader
+    def question(self) -> Question:
+        return self.item_id, self.order, self.sample
 
     @property
     def place(self) -> tuple[Any, ...]:
-        """What a later row must share to replace this one. A new cap, grader or prompt corrects the same measure."""
-        settings = tuple(sorted(pair for pair in self.settings.items() if pair[0] != "max_tokens"))
-        return self.model, self.method, self.scoring, settings, self.item_id, self.order, self.sample, self.participant
+        """What no two rows share."""
+        return self.series, self.question, self.participant
 
 
 class SplitUsed(BaseModel):
@@ -100,6 +142,20 @@ class SplitUsed(BaseModel):
 class ModelUsed(BaseModel):
     spec: str
     identity: str
+    served_by: str | None = _if_given()
+
+    @classmethod
+    def of(cls, spec: ModelSpec, identity: str, identities: Identities) -> "ModelUsed":
+        return cls(spec=spec.spec, identity=identity, served_by=next(iter(identities.served.get(identity, ())), None))
+
+
+class GraderUsed(ModelUsed):
+    settings: dict[str, Any] = {}
+
+
+def remember(identities: Identities, models: Mapping[str, ModelUsed]) -> None:
+    for label, used in models.items():
+        identities.remember(ModelSpec.parse(used.spec).labelled(label), used.identity, used.served_by)
 
 
 class _Kind(BaseModel):
@@ -120,29 +176,52 @@ class RunManifest(BaseModel):
     seed: int
     table: Layout = Layout()
     models: dict[str, ModelUsed] = {}
+    graders: dict[str, GraderUsed] = Field(default={}, exclude_if=lambda graders: not graders)
     commands: list[dict[str, Any]] = []
 
 
 @dataclass
 class Run:
-    """A folder with models' or people's answers to items."""
+    """A folder with models' or people's answers to items. `damaged` counts the lines of results that are no rows."""
 
     path: Path
     manifest: RunManifest
     items: list[Item] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
+    asked: list[Asked] = field(default_factory=list)
+    damaged: int = 0
 
     def __repr__(self) -> str:
         return f"<run {self.path}: {len(self.results):,} answers to {len(self.items):,} items>"
 
-    def add(self, results: Iterable[Result]) -> None:
-        self.results = list({result.place: result for result in (*self.results, *results)}.values())
+    def ask(self, way: Way, questions: Iterable[Question]) -> None:
+        if not (asked := next((each for each in self.asked if each.series == way.series), None)):
+            self.asked.append(asked := Asked(**way.way))
+        asked.questions = list(dict.fromkeys([*asked.questions, *questions]))
 
-    def save(self) -> None:
-        # In this order, a folder left between two writes has no result without its item and model.
+    def add(self, results: Iterable[Result]) -> None:
+        """A failure never takes the place of an answer."""
+        rows = {result.place: result for result in self.results}
+        for result in results:
+            if rows.setdefault(place := result.place, result).status == "error" or result.status != "error":
+                rows[place] = result
+        self.results = list(rows.values())
+
+    def save_manifest(self) -> None:
         write_lines(self.path / "run.json", [self.manifest.model_dump_json(indent=2)])
+
+    def save_plan(self) -> None:
+        # In this order, a folder left between two writes has no question without its item and model.
+        self.save_manifest()
         write_lines(self.path / "items.jsonl", (item.to_json() for item in self.items))
+        if self.asked:
+            write_lines(self.path / ASKED, (asked.model_dump_json() for asked in self.asked))
+
+    def save_results(self) -> None:
+        if self.damaged:
+            shutil.copyfile(self.path / "results.jsonl", self.path / "results.jsonl.damaged")
         write_lines(self.path / "results.jsonl", (result.model_dump_json() for result in self.results))
+        self.damaged = 0
 
 
 def holds_run(folder: Path, kind: str) -> bool:
@@ -158,7 +237,7 @@ def holds_run(folder: Path, kind: str) -> bool:
 
 
 def existing_run(folder: Path, kind: str) -> Run | None:
-    return load_run(folder) if holds_run(folder, kind) else None
+    return read_run(folder) if holds_run(folder, kind) else None
 
 
 def run_kind(run: StrPath | Run) -> str:
@@ -169,26 +248,44 @@ def run_kind(run: StrPath | Run) -> str:
     return read_manifest(Path(run, "run.json"), _Kind, FORMAT).kind
 
 
-def load_run(run: StrPath | Run) -> Run:
-    """Open a run's folder."""
-    if isinstance(run, Run):
-        return run
-    if run_kind(path := Path(run)) == "play":
+def read_run(path: Path) -> Run:
+    """A run as its files have it, which may be less than was asked or answered."""
+    if run_kind(path) == "play":
         raise InputError(f"{path} holds episodes of a game, and no answers to items. `bigtom report` shows it.")
-    loaded = Run(path, read_manifest(path / "run.json", RunManifest, FORMAT))
+    run = Run(path, read_manifest(path / "run.json", RunManifest, FORMAT))
+    if any((path / name).exists() for name in ("items.jsonl", "results.jsonl", ASKED)):
+        run.items = read_records(path / "items.jsonl", Item)
+    run.asked = read_records(path / ASKED, Asked) if (path / ASKED).exists() else []
     if (path / "results.jsonl").exists():
-        loaded.items = read_records(path / "items.jsonl", Item)
-        loaded.results = read_records(path / "results.jsonl", Result)
-    _check(loaded)
-    return loaded
+        _read_results(run)
+    _check(run)
+    return run
+
+
+def _read_results(run: Run) -> None:
+    """A model's damaged rows can be rebuilt from the journal, and people's cannot."""
+    if run.manifest.kind != "eval":
+        run.results = read_records(run.path / "results.jsonl", Result)
+        return
+    with (run.path / "results.jsonl").open("rb") as file:
+        for line in filter(bytes.strip, file):
+            try:
+                run.results.append(Result.model_validate_json(line.removeprefix(BOM_UTF8)))
+            except ValidationError:
+                run.damaged += 1
 
 
 def _check(run: Run) -> None:
     items, file = {item.id: item for item in run.items}, run.path / "results.jsonl"
+    asked = (question[0] for each in run.asked for question in each.questions)
+    if lost := next((name for name in (*(r.item_id for r in run.results), *asked) if name not in items), None):
+        raise InputError(
+            f"{run.path}: the item {lost} is not in items.jsonl. Restore that file, or write it anew with "
+            "`bigtom expand` and the run's split, suite and seed."
+        )
     for result in run.results:
-        if (item := items.get(result.item_id)) is None:
-            raise InputError(f"{file}: the item {result.item_id} is not in items.jsonl. Restore that file.")
+        item = items[result.item_id]
         if result.status != "error" and not result.quality and result.correct != item.mark(result.choice):
-            raise InputError(f"{file}: 'correct' disagrees with the key of {item.id}. Restore the edited file.")
+            raise InputError(f"{file}: 'correct' disagrees with the key of {item.id}. Delete that row.")
     if len({result.place for result in run.results}) < len(run.results):
         raise InputError(f"{file}: an answer stands twice. Remove the repeated rows.")

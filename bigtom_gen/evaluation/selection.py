@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from bigtom_gen.errors import InputError, unknown
+from bigtom_gen.evaluation.runs import Question
 from bigtom_gen.records import Item
 from bigtom_gen.seeds import shuffled
 
@@ -22,6 +23,11 @@ def matching_names(names: list[str], patterns: Sequence[str]) -> set[str]:
             raise InputError(f"{unknown('condition', pattern, names)} A * matches any part of a name.")
         wanted |= matched
     return wanted
+
+
+def questions_of(items: list[Item], both_orders: bool, samples: int) -> list[Question]:
+    orders = ((item.id, order) for item in items for order in item.orders[: None if both_orders else 1])
+    return [(item_id, order, sample) for item_id, order in orders for sample in range(samples)]
 
 
 def sampled(items: list[Item], per_scenario: int, seed: int) -> list[Item]:

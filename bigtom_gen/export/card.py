@@ -9,7 +9,7 @@ from bigtom_gen.files import release
 from bigtom_gen.prompts import render
 
 
-def dataset_card(contents: Contents, configs: Mapping[str, Mapping[str, tuple[str, int]]]) -> str:
+def dataset_card(contents: Contents, configs: Mapping[str, Mapping[str, tuple[str, int]]], *, has_card: bool) -> str:
     """`configs` gives the file and the number of rows of each config's train and test parts."""
     split = contents.split
     header = {
@@ -37,7 +37,7 @@ def dataset_card(contents: Contents, configs: Mapping[str, Mapping[str, tuple[st
         abouts={suite.name: suite.about for suite, _ in contents.suites},
         canaries=sorted({str(each.provenance["canary"]) for each in split.scenarios if "canary" in each.provenance}),
         reviewed=sum(any(step.get("changes") for step in s.provenance.get("review", ())) for s in split.scenarios),
-        has_card=(split.path / "README.md").is_file(),
+        has_card=has_card,
         release=release(),
     )
     return f"---\n{dump_yaml(header)}---\n\n{body}\n"

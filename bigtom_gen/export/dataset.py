@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -13,14 +14,17 @@ import pyarrow.parquet as pq
 from bigtom_gen.errors import InputError
 from bigtom_gen.export.card import dataset_card
 from bigtom_gen.export.contents import Contents, Files, read_export
-from bigtom_gen.files import STORED, StrPath, read_manifest, write_bytes
+from bigtom_gen.export.private import Censor
+from bigtom_gen.files import STORED, StrPath, json_lines, json_lines_of, read_manifest, read_text, write_bytes
+from bigtom_gen.generation.ledger import counts
 from bigtom_gen.records import Item, Scenario
 from bigtom_gen.seeds import digest, shuffled
-from bigtom_gen.splits.store import FORMAT, Role, Split, SplitManifest, find_target
+from bigtom_gen.splits.store import FORMAT, OWN_TEMPLATE, Role, Split, SplitManifest, find_target
+from bigtom_gen.splits.turns import with_turns
 
 SCENARIOS = "scenarios"
 SLOT = "slot_"
-# What a split holds beside its scenarios. The journal is no part of it.
+# What an export may hold of a split, beside its scenarios.
 SOURCE = ("split.json", "README.md", *(name for name in STORED["split.json"] if name != "scenarios.jsonl"))
 _TYPES = {
     "position": pa.int64(),
@@ -33,7 +37,9 @@ Record = dict[str, Any]
 
 
 def dataset_files(contents: Contents) -> Files:
-    split, train = contents.split, _train_scenarios(contents)
+    split, source = _public(contents.split)
+    contents = replace(contents, split=split)
+    train = _train_scenarios(contents)
     tables = {suite.name: [(item.scenario_id, _item_row(item)) for item in items] for suite, items in contents.suites}
     if SCENARIOS in map(str.lower, tables):
         raise InputError(f"a suite cannot be exported under the name {SCENARIOS!r}, which the scenarios have.")
@@ -51,9 +57,30 @@ def dataset_files(contents: Contents) -> Files:
                 name = f"data/{config}/{part}-{sha256(buffer.getvalue()).hexdigest()[:12]}.parquet"
                 files[name] = buffer.getvalue()
                 configs.setdefault(config, {})[part] = name, len(own)
-    files |= {f"source/{name}": (split.path / name).read_bytes() for name in SOURCE if (split.path / name).is_file()}
-    files["source/split.json"] = f"{split.manifest.to_json()}\n".encode()
-    return files | {"README.md": dataset_card(contents, configs).encode()}
+    files |= {f"source/{name}": content for name, content in source.items()}
+    return files | {"README.md": dataset_card(contents, configs, has_card="README.md" in source).encode()}
+
+
+def _public(split: Split) -> tuple[Split, Files]:
+    """The split as strangers may see it, and the files that go beside its scenarios. Rejected drafts stay behind."""
+    ids, path = {scenario.id for scenario in split.scenarios}, split.path / "labels.jsonl"
+    labels = [each for _, each in json_lines(path) if each.get("scenario_id") in ids] if path.is_file() else []
+    records = [scenario.model_dump(exclude={"id", "slots"}) for scenario in split.scenarios]
+    censor = Censor(split.manifest.model_dump(), records, labels)
+    manifest = SplitManifest(**censor(split.manifest.model_dump()))
+    scenarios = [Scenario(id=s.id, slots=s.slots, **censor(r)) for s, r in zip(split.scenarios, records, strict=True)]
+    # The counts and the card of a split that was cut since are of other scenarios.
+    is_whole = (manifest.generation or {}).get("accepted", len(ids)) == len(ids)
+    if manifest.generation and not is_whole:
+        stale = ("n", "max_attempts", "rejected")
+        counted = counts(scenarios, [])
+        manifest.generation = {name: n for name, n in (manifest.generation | counted).items() if name not in stale}
+    source = {"split.json": f"{manifest.to_json()}\n".encode()}
+    source |= {"labels.jsonl": json_lines_of(censor(labels))} if labels else {}
+    for name in (OWN_TEMPLATE, *(["README.md"] if is_whole else [])):
+        if (split.path / name).is_file():
+            source[name] = censor(read_text(split.path / name)).encode()
+    return Split(split.path, manifest, scenarios), source
 
 
 def _train_scenarios(contents: Contents) -> set[str]:
@@ -79,7 +106,7 @@ def _item_row(item: Item) -> Record:
 
 
 def _scenario_row(position: int, scenario: Scenario) -> Record:
-    texts = {"provenance": scenario.provenance, "extra": scenario.model_extra}
+    texts = {"provenance": scenario.provenance, "extra": scenario.model_dump(exclude={"id", "slots", "provenance"})}
     return {
         **{"id": scenario.id, "position": position},
         **{f"{SLOT}{name}": text for name, text in scenario.slots.items()},
@@ -98,7 +125,7 @@ def import_dataset(folder: StrPath, split: StrPath, *, generator: str | None = N
     manifest = read_manifest(folder / "source/split.json", SplitManifest, FORMAT)
     manifest.generator = Role(label=generator) if generator else manifest.generator
     rows = (row for name in export.files if name.startswith(f"data/{SCENARIOS}/") for row in _read(folder / name))
-    scenarios = [scenario for _, scenario in sorted(rows, key=lambda pair: pair[0])]
+    scenarios = list(with_turns(scenario for _, scenario in sorted(rows, key=lambda pair: pair[0])))
     path, existing = find_target(split)
     beside = {name: (folder / "source" / name).read_bytes() for name in SOURCE[1:] if f"source/{name}" in export.files}
     differs = any((path / name).exists() and (path / name).read_bytes() != text for name, text in beside.items())

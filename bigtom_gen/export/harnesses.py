@@ -1,5 +1,7 @@
 """The folders that Inspect and lm-eval run. Their Python files only hand over to this package."""
 
+import logging
+
 from bigtom_gen.documents import dump_yaml
 from bigtom_gen.errors import InputError
 from bigtom_gen.export.contents import Contents, Files
@@ -8,8 +10,12 @@ from bigtom_gen.files import json_lines_of
 from bigtom_gen.prompts import render
 from bigtom_gen.text import slug
 
-# lm-eval's default of 256 would cut reasoning off, and it cannot tell a reply that was cut off from a finished one.
-LM_EVAL_MAX_TOKENS = 2048
+log = logging.getLogger(__name__)
+
+# lm-eval takes a reply's tokens out of the context, which by default has this many, and clips the prompt to the rest.
+LM_EVAL_CONTEXT, LM_EVAL_LEAST = 2047, 256
+# English takes about four characters a token, and a chat template some tokens of its own.
+CHARACTERS_A_TOKEN, TEMPLATE_TOKENS = 3.3, 64
 
 
 def inspect_files(contents: Contents) -> Files:
@@ -26,7 +32,7 @@ def lm_eval_files(contents: Contents) -> Files:
         for row in dict.fromkeys(record["row"] for record in records):
             metrics |= {f"{row}_accuracy": "accuracy"} | ({f"{row}_joint": "joint"} if row in grouped_rows else {})
         settings = {
-            "generation_kwargs": {"until": [], "do_sample": False, "max_gen_toks": LM_EVAL_MAX_TOKENS},
+            "generation_kwargs": {"until": [], "do_sample": False, "max_gen_toks": _reply_tokens(name, records)},
             "num_fewshot": len(shots) // 2,
             "metadata": {"version": contents.method.version},
         }
@@ -35,6 +41,15 @@ def lm_eval_files(contents: Contents) -> Files:
             settings["fewshot_config"] = {"sampler": "first_n", "samples": [sample]}
         files[f"{name}.yaml"] = f"{render('lm_eval', name=name, metrics=metrics)}\n{dump_yaml(settings)}".encode()
     return _items(tasks) | files
+
+
+def _reply_tokens(name: str, records: list[Record]) -> int:
+    """All that the longest prompt leaves, since lm-eval cannot tell a reply that was cut off from a finished one."""
+    longest = max(sum(len(turn["content"].encode()) for turn in record["messages"]) for record in records)
+    room = LM_EVAL_CONTEXT - (prompt := int(longest / CHARACTERS_A_TOKEN) + TEMPLATE_TOKENS)
+    if room < LM_EVAL_LEAST:
+        log.warning("%s has long prompts. Give lm-eval a max_length of %d or more.", name, prompt + LM_EVAL_LEAST + 1)
+    return max(room, LM_EVAL_LEAST)
 
 
 def _tasks(contents: Contents) -> dict[str, list[Record]]:

@@ -23,10 +23,9 @@ def bigtom(split: str = "builtin", suite: str | None = None, method: str = "0sho
     from bigtom_gen.evaluation.methods import find_method
     from bigtom_gen.export.tasks import task_records
     from bigtom_gen.splits.store import load_split
-    from bigtom_gen.suites import load_suite
 
     loaded = load_split(split)
-    chosen = load_suite(suite, loaded.template())
+    chosen = loaded.suite(suite)
     return _task(task_records(chosen, chosen.expand(loaded.scenarios, seed), find_method(method)))
 
 

@@ -15,7 +15,7 @@ from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.records import Item
 from bigtom_gen.splits.bigtom_csv import import_bigtom
 from bigtom_gen.splits.store import Split, load_split
-from bigtom_gen.suites import Suite, fitting_suites
+from bigtom_gen.suites import Suite, load_suite, load_suites
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ def export_split(
 ) -> Path:
     """Write a split to `folder` for another tool: hf, bigtom-csv, inspect or lm-eval.
 
-    The suites default to all of the template's that the split has the slots for, and for bigtom-csv to the first.
+    The suites default to all that the template names and the split has the slots for; for bigtom-csv, the first.
     """
     if (to := to.lower()) not in TARGETS:
         raise InputError(unknown("target", to, TARGETS))
@@ -82,10 +82,16 @@ def import_split(source: StrPath, split: StrPath, *, generator: str | None = Non
 def _expanded(
     split: Split, names: Sequence[StrPath], override: StrPath | None, seed: int
 ) -> Iterator[tuple[Suite, list[Item]]]:
-    suites = fitting_suites(names, split.template(override), split.scenarios)
+    template = split.template(override)
+    suites = load_suites(names, template)
+    if not names:
+        known = [*suites, *(load_suite(name, template, template.path) for name in template.spec.more_suites)]
+        suites = [suite for suite in known if not all(map(suite.lacking, split.scenarios))]
+        if left_out := [suite.name for suite in known if suite not in suites]:
+            log.warning("%s lacks the slots of %s, which are left out.", split.name, ", ".join(left_out))
     if not suites:
         raise InputError(f"{split.name} has no scenario with the slots of its template's suites. Name a --suite.")
     for suite in suites:
-        if not (items := list(suite.expand(split.scenarios, seed))):
+        if not (items := list(split.checked(suite).expand(split.scenarios, seed))):
             raise InputError(f"{split.name} gives no items of {suite.name}. Let `bigtom generate` finish.")
         yield suite, items

@@ -75,7 +75,7 @@ class Assistant:
             number = 1 + max([len(entries), *(entry.scenario.provenance.get("attempt", 0) for entry in entries)])
             attempt = await workshop.attempt(number, chosen)
             roles = {"generator": self.writer.label, "verifier": self.verifier.label, "reviser": self.writer.label}
-            used = {role: model.settings().given() for role, model in workshop.models.items()}
+            used = {role: model.settings for role, model in workshop.models.items()}
             entry = Entry(scenario_of(attempt, roles | {"settings": used}), attempt.findings)
             held = _roles(writer=self.writer, verifier=self.verifier)
             self.editor.store(entry := entry.noting("add", changes=entry.accepted, chosen=dict(chosen), roles=held))

@@ -1,8 +1,10 @@
 """Changing a split by hand. Every change is noted in its scenario's provenance, under `review`."""
 
+from bisect import insort
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from math import inf
 from typing import Any
 
 from bigtom_gen.errors import InputError, unknown
@@ -99,7 +101,7 @@ class Editor:
             yield from suite.expand([scenario])
 
     def store(self, entry: Entry) -> None:
-        """A scenario that is let in goes last, which leaves the others' orders of options as they were."""
+        """A scenario that is let in goes to the place of its turn, or last if it has none."""
         for name in entry.scenario.slots:
             if name not in self.recipe.template.spec.slots and any(name in s.get("after", ()) for s in entry.history):
                 raise InputError(unknown("slot", name, self.recipe.template.spec.slots))
@@ -107,9 +109,12 @@ class Editor:
         if entry.accepted:
             list(self.items(entry.scenario))
         entries, split = self.entries(), unfilled(self.split.path)
-        before = _texts(entries)
+        before, was_accepted = _texts(entries), entry.scenario.id in entries and entries[entry.scenario.id].accepted
         entries[entry.scenario.id] = entry
         split.scenarios = [each.scenario for each in entries.values() if each.accepted]
+        if entry.accepted and not was_accepted:
+            split.scenarios.remove(entry.scenario)
+            insort(split.scenarios, entry.scenario, key=lambda each: each.turn.number if each.turn else inf)
         rejected = [Rejected(**e.scenario.model_dump(), findings=[*e.findings]) for e in entries.values() if e.findings]
         if _texts(entries) != before:
             split.manifest.revision = (split.manifest.revision or 0) + 1

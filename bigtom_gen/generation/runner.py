@@ -104,6 +104,21 @@ def generate(  # type: ignore[misc]
     return run_sync((_forecast if dry_run else _generate)(plan, dispatch or Dispatch()))
 
 
+def _keep_roles(plan: _Plan, pool: Pool) -> None:
+    """A model that has only moved, to another port or another spelling of its folder, keeps its record."""
+    _, existing = find_target(plan.path)
+    roles = existing.manifest.roles if existing and existing.manifest.generation else {}
+    earlier = {name: ModelSpec.parse(role.spec).labelled(role.label) for name, role in roles.items() if role.spec}
+    for spec in earlier.values():
+        if spec.address:
+            pool.identities.remember(spec, spec.address)
+    for name, spec in earlier.items():
+        now = plan.roles[name]
+        continued = pool.identities.continued(now, pool.add(now, plan.settings).identity)
+        if continued and (continued.label, continued.name) == (spec.label, spec.name):
+            setattr(plan.manifest, name, roles[name])
+
+
 def _workshop(plan: _Plan, pool: Pool, ledger: Ledger) -> Workshop:
     models = {role: pool.add(spec, plan.settings) for role, spec in plan.roles.items()}
     return Workshop(
@@ -120,6 +135,7 @@ def _workshop(plan: _Plan, pool: Pool, ledger: Ledger) -> Workshop:
 
 async def _forecast(plan: _Plan, dispatch: Dispatch) -> Split | Forecast:
     async with open_pool(plan.path, dispatch, dry_run=True) as pool:
+        _keep_roles(plan, pool)
         ledger = Ledger(plan.path, plan.manifest, plan.recipe)
         workshop, left = _workshop(plan, pool, ledger), max(0, plan.n - len(ledger.split.scenarios))
         pool.check()
@@ -129,11 +145,12 @@ async def _forecast(plan: _Plan, dispatch: Dispatch) -> Split | Forecast:
 
 async def _generate(plan: _Plan, dispatch: Dispatch) -> Split | Forecast:
     async with open_pool(plan.path, dispatch) as pool:
+        _keep_roles(plan, pool)
         ledger = Ledger(plan.path, plan.manifest, plan.recipe)
         workshop = _workshop(plan, pool, ledger)
         await pool.start()
-        provenance = {role: spec.label for role, spec in plan.roles.items()}
-        used = {role: model.settings().given() for role, model in workshop.models.items()}
+        provenance = {name: role.label for name, role in plan.manifest.roles.items()}
+        used = {role: model.settings for role, model in workshop.models.items()}
         ledger.save()
         with progress_bar("scenarios", plan.n, len(ledger.split.scenarios)) as advance:
             failures = await _fill(plan, pool, ledger, workshop, provenance | {"settings": used}, advance)

@@ -44,7 +44,7 @@ class Verifier:
     def rehearse(self, slots: Mapping[str, str]) -> Iterator[Planned]:
         yield Planned(self.model, request_for(*self._reading(slots)), VERDICT_TOKENS)
         for item in self._sample(slots):
-            yield from self._solver.planned(item, tuple(range(len(item.options))))
+            yield from (Planned(self.model, *each) for each in self._solver.planned(item, item.orders[0]))
 
     @property
     def _solver(self) -> Candidate:
@@ -73,4 +73,4 @@ class Verifier:
         return [item for item in chain.from_iterable(turns) if item][: self.blind_items]
 
     async def _solve(self, items: Sequence[Item]) -> list[Result]:
-        return await together(self._solver.answer(item, tuple(range(len(item.options)))) for item in items)
+        return await together(self._solver.answer(item, item.orders[0]) for item in items)

@@ -1,7 +1,6 @@
 """`anthropic/NAME[@URL]`: Anthropic's Messages API."""
 
 import asyncio
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, cast
@@ -13,6 +12,7 @@ from bigtom_gen.models.calls import (
     Backend,
     Batch,
     BatchApi,
+    Call,
     CallFailed,
     Line,
     Outcome,
@@ -21,12 +21,12 @@ from bigtom_gen.models.calls import (
     Settings,
     Transient,
 )
-from bigtom_gen.models.http_errors import CONNECT_S, Errors, field_of, require_whole
-from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.models.claude_thinking import Thinking
+from bigtom_gen.models.endings import ended, reply_in_error, require_whole_prompt
+from bigtom_gen.models.endpoints import Endpoint
+from bigtom_gen.models.http_errors import Errors, field_of, require_whole
 from bigtom_gen.text import one_line
 
-KEY = "ANTHROPIC_API_KEY"
-DEFAULT_MAX_TOKENS = 8192
 # An error in a batch has a type and no status.
 _STATUSES = {"invalid_request_error": 400, "billing_error": 402, "permission_error": 403, "not_found_error": 404}
 
@@ -34,42 +34,45 @@ _STATUSES = {"invalid_request_error": 400, "billing_error": 402, "permission_err
 class AnthropicBackend(Backend, BatchApi):
     batch_requests, batch_bytes = 100_000, 250_000_000
 
-    def __init__(self, spec: ModelSpec, settings: Settings, timeout: float) -> None:
+    def __init__(self, endpoint: Endpoint, settings: Settings, timeout: float) -> None:
+        spec = endpoint.spec
         if settings.temperature is not None:
             raise InputError(f"{spec.label}: Anthropic's API takes no temperature. Leave --temperature out.")
-        self._spec, self._timeout = spec, timeout
-        self.settings = replace(settings, max_tokens=settings.max_tokens or DEFAULT_MAX_TOKENS, device=None, dtype=None)
-        placeholder = "none" if spec.url and not os.environ.get("ANTHROPIC_AUTH_TOKEN") else None
+        self._endpoint, self._spec, self._timeout = endpoint, spec, timeout
+        self._thinking = Thinking.of(spec.name, settings.reasoning_effort, settings.max_tokens)
+        self.settings = replace(settings, max_tokens=self._thinking.max_tokens, device=None, dtype=None)
+        self.adjustments = {"thinking": "on"} if self._thinking.is_added else {}
+        self.least_tokens = self._thinking.least_tokens
+        options = endpoint.client_options(anthropic, timeout)
+        # Given no key, the SDK looks for the user's other credentials, which are for the provider alone.
+        may_look = endpoint.variable == endpoint.providers_variable
         try:
-            self._client = self._connection(os.environ.get(KEY, "").strip() or placeholder)
-            self._has_key = bool(self._client.api_key or self._client.auth_token or self._client.credentials)
+            client = anthropic.AsyncAnthropic(api_key=endpoint.key or (None if may_look else "none"), **options)
+            self._has_key = bool(client.api_key or client.auth_token or client.credentials)
         except anthropic.CredentialsError:
-            self._client, self._has_key = self._connection("none"), False
-        endpoint = str(self._client.base_url.copy_with(userinfo=b"", query=None))
-        self.identity = f"anthropic/{spec.name}@{endpoint}"
-        self._errors = Errors(anthropic.AnthropicError, spec, KEY, endpoint)
-
-    def _connection(self, key: str | None) -> anthropic.AsyncAnthropic:
-        timeout = anthropic.Timeout(self._timeout, connect=CONNECT_S)
-        return anthropic.AsyncAnthropic(
-            api_key=key,
-            base_url=self._spec.url,
-            max_retries=0,
-            timeout=timeout,
-            http_client=anthropic.DefaultAioHttpClient(),
-        )
+            self._has_key = False
+        self._client = client if self._has_key else anthropic.AsyncAnthropic(api_key="none", **options)
+        url = str(self._client.base_url.copy_with(userinfo=b"", query=None))
+        self.address, self.is_definite = f"anthropic/{spec.name}@{url}", endpoint.is_provider(url)
+        self._errors = Errors(anthropic.AnthropicError, endpoint, url)
 
     def connect(self) -> None:
-        if not self._has_key:
-            raise InputError(f"{self._spec.label}: no API key. Set {KEY}.")
+        self._endpoint.require_key(found_otherwise=self._has_key)
 
-    async def complete(self, request: Request, call_id: str) -> Reply:
+    async def complete(self, request: Request, call: Call) -> Reply:
+        body = self._body(request, call)
         with self._errors.translated():
-            async with asyncio.timeout(self._timeout):
-                return _read_message(await self._client.messages.create(**self._body(request)))
+            try:
+                async with asyncio.timeout(self._timeout):
+                    reply = _read_message(await self._client.messages.create(**body))
+            except anthropic.APIStatusError as error:
+                if refusal := reply_in_error(error.status_code, error.body):
+                    return refusal
+                raise
+        return reply if self.is_definite else require_whole_prompt(request, reply)
 
-    def batch_line(self, request: Request, call_id: str) -> Line:
-        return {"custom_id": call_id, "params": self._body(request)}
+    def batch_line(self, request: Request, call: Call) -> Line:
+        return {"custom_id": call.id, "params": self._body(request, call)}
 
     async def submit(self, batch: Batch, lines: Sequence[Line]) -> str:
         with self._errors.translated():
@@ -98,7 +101,7 @@ class AnthropicBackend(Backend, BatchApi):
 
     def _outcome(self, result: Any) -> Outcome:
         if result.type == "errored":
-            return self._errors.of_status(_STATUSES.get(result.error.error.type, 500), result.error.error.message)
+            return self._errors.outcome(_STATUSES.get(result.error.error.type, 500), result.error.error.message)
         if result.type != "succeeded":
             return CallFailed(f"the batch was {result.type} before it")
         try:
@@ -106,14 +109,13 @@ class AnthropicBackend(Backend, BatchApi):
         except CallFailed as failure:
             return failure
 
-    def _body(self, request: Request) -> dict[str, Any]:
-        output: dict[str, Any] = {}
-        if self.settings.reasoning_effort:
-            output["effort"] = self.settings.reasoning_effort
+    def _body(self, request: Request, call: Call) -> dict[str, Any]:
+        output: dict[str, Any] = {"effort": self._thinking.effort} if self._thinking.effort else {}
         if request.schema:
-            output["format"] = {"type": "json_schema", "schema": request.schema}
-        body = {"model": self._spec.name, "max_tokens": self.settings.max_tokens, "messages": list(request.messages)}
-        return body | ({"output_config": output} if output else {})
+            output["format"] = {"type": "json_schema", "schema": anthropic.transform_schema(request.schema)}
+        body = {"model": self._spec.name, "max_tokens": call.sent_cap, "messages": list(request.messages)}
+        optional = {"thinking": self._thinking.config, "output_config": output}
+        return body | {name: value for name, value in optional.items() if value}
 
     async def close(self) -> None:
         await self._client.close()
@@ -122,14 +124,15 @@ class AnthropicBackend(Backend, BatchApi):
 def _read_message(message: Any) -> Reply:
     if not isinstance(getattr(message, "content", None), list):
         raise Transient(f"the reply is not a message: {one_line(str(message))[:200]}")
-    usage = message.usage
-    cut = message.stop_reason in ("max_tokens", "model_context_window_exceeded")
+    usage, details = message.usage, message.stop_details
+    why = (getattr(details, name, None) for name in ("category", "explanation"))
     inputs = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
-    return Reply(
+    reply = Reply(
         text="".join(block.text or "" for block in message.content if block.type == "text"),
         reasoning="".join(block.thinking or "" for block in message.content if block.type == "thinking") or None,
-        finish="refusal" if message.stop_reason == "refusal" else "length" if cut else "stop",
         input_tokens=sum(getattr(usage, name) or 0 for name in inputs) if usage else None,
         output_tokens=usage.output_tokens if usage else None,
         served_by=message.model,
+        reason=": ".join(filter(None, why)) or None,
     )
+    return ended(reply, message.stop_reason)

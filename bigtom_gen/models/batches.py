@@ -27,6 +27,7 @@ from bigtom_gen.models.calls import (
     Line,
     Missing,
     Outcome,
+    Oversized,
     Pending,
     Reply,
     Request,
@@ -46,10 +47,21 @@ _Queued = tuple[Call, Line, asyncio.Future[Reply]]
 
 
 class Batches:
-    """One model's batches. `patience` gives the seconds for which the command will still wait."""
+    """One model's batches. `keep` journals an outcome, and `patience` gives the seconds that are left for waiting."""
 
-    def __init__(self, api: BatchApi, label: str, journal: Journal, patience: Callable[[], float]) -> None:
-        self._api, self._label, self._journal, self._patience = api, label, journal, patience
+    def __init__(
+        self,
+        api: BatchApi,
+        label: str,
+        identity: str,
+        journal: Journal,
+        keep: Callable[[Call, Reply | CallFailed], None],
+        patience: Callable[[], float],
+    ) -> None:
+        self._api, self._label, self._identity, self._journal = api, label, identity, journal
+        self._keep, self._patience = keep, patience
+        # Once a batch has proved too large for the account's queue, they have at most so many calls and go one by one.
+        self._most: int | None = None
         self.waiting: list[str] = []
         self._queue: list[_Queued] = []
         self._worker: asyncio.Task[None] | None = None
@@ -58,19 +70,21 @@ class Batches:
     async def collect_earlier(self) -> None:
         """Take up what earlier commands sent. If some calls of a batch failed, they are asked like any that is new."""
         for batch in self._notes():
-            if batch.model == self._api.identity:
+            if batch.model == self._identity:
                 log.info("%s: picking up the batch in %s.", self._label, self._path(batch))
                 outcomes = await self._see_through(batch)
                 found = [outcomes.get(call.id) or outcomes[None] for call in batch.calls] if outcomes else []
-                if failed := [outcome for outcome in found if isinstance(outcome, Exception)]:
-                    if len(failed) == len(found):
-                        raise failed[0]
+                failed = [outcome for outcome in found if isinstance(outcome, Exception)]
+                if failed and not self._shrinks(batch, outcomes):
+                    faults = [failure for failure in failed if isinstance(failure, BigtomError)]
+                    if len(failed) == len(found) or faults:
+                        raise (faults or failed)[0]
                     log.warning("%s: %d of its calls failed, the first with: %s.", self._label, len(failed), failed[0])
 
     async def ask(self, call: Call, request: Request) -> Reply:
         if self.waiting:
             raise Pending("waiting for a batch")
-        line = self._api.batch_line(request, call.id)
+        line = self._api.batch_line(request, call)
         future: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
         self._queue.append((call, line, future))
         if self._worker is None or self._worker.done():
@@ -82,14 +96,19 @@ class Batches:
             await asyncio.sleep(QUIET_S)
             if len(self._queue) == count:
                 queued, self._queue = self._queue, []
-                await asyncio.gather(*map(self._send, self._parts(queued)))
+                parts = list(self._parts(queued))
+                now = parts[:1] if self._most else parts
+                self._queue += (entry for part in parts[len(now) :] for entry in part)
+                await asyncio.gather(*map(self._send, now))
 
     def _parts(self, queued: list[_Queued]) -> Iterator[list[_Queued]]:
         part: list[_Queued] = []
         size = 0
         for entry in queued:
             length = len(json.dumps(entry[1])) + 2
-            if len(part) == self._api.batch_requests or (part and size + length > self._api.batch_bytes):
+            if len(part) == (self._most or self._api.batch_requests) or (
+                part and size + length > self._api.batch_bytes
+            ):
                 yield part
                 part, size = [], 0
             part.append(entry)
@@ -97,17 +116,30 @@ class Batches:
         yield part
 
     async def _send(self, part: list[_Queued]) -> None:
-        batch = Batch(FORMAT, uuid4().hex, self._api.identity, time.time(), [call for call, _, _ in part])
+        batch = Batch(FORMAT, uuid4().hex, self._identity, time.time(), [call for call, _, _ in part])
+        outcomes: dict[str | None, Outcome] = {None: Pending("waiting for a batch")}
         try:
-            outcomes = await self._see_through(batch, [line for _, line, _ in part])
+            if not (self._most and self.waiting):
+                outcomes = await self._see_through(batch, [line for _, line, _ in part])
         except Waiting:
             outcomes = {None: Pending(f"waiting for the batch {batch.id}")}
         except Exception as error:  # noqa: BLE001 - each caller raises it.
             outcomes = {None: error}
+        if self._shrinks(batch, outcomes):
+            self._queue[:0] = part
+            return
         found = [(outcomes.get(call.id) or outcomes[None], future) for call, _, future in part]
         # Replies go first, so that a few failures at the head of a batch are not taken for a wrong setting.
         for outcome, future in sorted(found, key=lambda pair: isinstance(pair[0], Exception)):
             settle(future, outcome)
+
+    def _shrinks(self, batch: Batch, outcomes: dict[str | None, Outcome]) -> bool:
+        if is_too_large := isinstance(outcomes.get(None), Oversized) and len(batch.calls) > 1:
+            self._most = min(self._most or len(batch.calls), (len(batch.calls) + 1) // 2)
+            log.info(
+                "%s: the account's queue cannot take that batch, so batches of %d follow.", self._label, self._most
+            )
+        return is_too_large
 
     async def _see_through(self, batch: Batch, lines: list[Line] | None = None) -> dict[str | None, Outcome]:
         """Send a new batch or find a noted one, wait for it, and journal its replies. One never made gives nothing."""
@@ -121,10 +153,16 @@ class Batches:
                 break
             batch.others, batch.id = [*batch.others, str(batch.id)], None
         for call in batch.calls:
-            if isinstance(reply := outcomes.get(call.id), Reply):
-                outcomes[call.id] = reply = replace(reply, batched=True)
-                if not self._journal.has(call):
-                    self._journal.record(call, batch.model, reply)
+            if isinstance(outcome := outcomes.get(call.id), Reply):
+                outcomes[call.id] = outcome = replace(outcome, batched=True)
+                try:
+                    if not self._journal.has(call.as_answered(outcome)):
+                        self._keep(call, outcome)
+                except InputError as error:
+                    outcomes[call.id] = error
+            elif isinstance(outcome, CallFailed) and outcome.billed:
+                outcome.billed = replace(outcome.billed, batched=True)
+                self._keep(call, outcome)
         self._path(batch).unlink()
         return outcomes
 

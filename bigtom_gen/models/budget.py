@@ -2,70 +2,125 @@
 
 import asyncio
 import json
+from bisect import bisect_right
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
 from math import ceil
 
-from bigtom_gen.models.calls import Call, CallFailed, Exhausted, Reply
+from bigtom_gen.models.calls import Call, CallFailed, CapRefused, Exhausted, Reply
 from bigtom_gen.models.prices import Price
 
 CHARACTERS_A_TOKEN = 4
-# What is set aside for a reply that has no cap, until a longer one comes.
-UNCAPPED_TOKENS = 4096
+# What a reply without a cap is allowed: the first, of which nothing is known, and at least each later one.
+FIRST_TOKENS, LATER_TOKENS = 128_000, 8_192
 
 
 def guess_tokens(text: str) -> int:
     return ceil(len(text) / CHARACTERS_A_TOKEN)
 
 
+def _texts(call: Call) -> list[str]:
+    schema = [json.dumps(call.asked["schema"])] if call.asked["schema"] else []
+    return [*schema, *(message["content"] for message in call.asked["messages"])]
+
+
 def guess_input(call: Call) -> int:
-    schema = json.dumps(call.asked["schema"]) if call.asked["schema"] else ""
-    return guess_tokens(schema) + sum(guess_tokens(message["content"]) + 4 for message in call.asked["messages"])
+    return sum(map(guess_tokens, _texts(call))) + 4 * len(call.asked["messages"])
+
+
+def most_input(call: Call) -> int:
+    """No token is shorter than a byte."""
+    return sum(len(text.encode(errors="replace")) + 16 for text in _texts(call))
+
+
+@dataclass
+class Account:
+    """One model's price, and its longest reply: of all, and of those that passed their cap.
+
+    `least` is the lowest cap that it can be given.
+    """
+
+    price: Price
+    batched: bool = False
+    least: int = 1
+    longest: int = 0
+    overrun: int = 0
+
+    def most(self, call: Call, tokens: int) -> float:
+        return self.price.cost(most_input(call), max(tokens, self.overrun), batched=self.batched)
 
 
 class Budget:
     """What the models of one command may spend together, in dollars.
 
-    The most that a call could cost is set aside while it is in flight, so fewer calls go at once as the limit nears.
+    Every call goes with a cap, and the most that it could cost is set aside while it is in flight. So fewer go at once
+    as the limit nears, and the last go alone, with the cap that is left.
     """
 
     def __init__(self, limit: float) -> None:
         self.limit, self.spent = limit, 0.0
-        self._reserved, self._in_flight, self._longest = 0.0, 0, 0
+        self._reserved, self._in_flight = 0.0, 0
         self._settled = asyncio.Event()
 
-    async def pay(self, price: Price, call: Call, send: Callable[[], Awaitable[Reply]], *, batched: bool) -> Reply:
-        most = price.cost(guess_input(call) * 4 // 3, call.cap or max(UNCAPPED_TOKENS, self._longest), batched=batched)
-        while self.spent + self._reserved + most > self.limit:
+    async def pay(self, account: Account, call: Call, send: Callable[[Call], Awaitable[Reply]]) -> Reply:
+        """A reply that only our own cap cut off is asked for again with a higher one, or else is missing."""
+        cut, refused = 0, None
+        while True:
+            usual = max(LATER_TOKENS, 2 * account.longest) if account.longest or account.batched else FIRST_TOKENS
+            tokens = await self._allow(account, call, refused or call.cap or max(usual, 4 * cut), cut)
+            # A server that refused a cap as too high has a lower one of its own, so it needs none of ours.
+            sent = call if tokens in (call.cap, refused) else replace(call, limit=tokens)
+            try:
+                reply = await self._spend(account, sent, tokens, send)
+            except CapRefused:
+                if sent is call:
+                    raise
+                refused = tokens
+                continue
+            if not sent.limit_cut(reply):
+                return reply
+            cut = tokens
+
+    def charge(self, account: Account, call: Call, reply: Reply) -> None:
+        """A reply that was cut off and gives no count is taken to have reached its cap."""
+        seen = reply.output_tokens or guess_tokens(f"{reply.reasoning or ''}{reply.text or ''}")
+        written = reply.output_tokens or (reply.finish == "length" and call.sent_cap) or seen
+        self.spent += account.price.cost(reply.input_tokens or guess_input(call), written, batched=reply.batched)
+        account.longest = max(account.longest, seen)
+        account.overrun = max(account.overrun, seen if call.sent_cap and seen > call.sent_cap else 0)
+
+    async def _allow(self, account: Account, call: Call, wanted: int, cut: int) -> int:
+        """Wait for room, and return the tokens that the reply may have."""
+        while account.most(call, wanted) > (left := self.limit - self.spent - self._reserved):
             # A batch takes hours, so its calls do not wait for others to leave room.
-            if batched:
+            if account.batched:
                 raise self._spent(" (a lower --max-tokens lets more into a batch)")
             if not self._in_flight:
-                self._check_alone(price, call)
-                break
+                tokens = bisect_right(range(1, wanted), left, key=lambda tokens: account.most(call, tokens))
+                if tokens < max(min(account.longest, wanted), cut + 1, account.least):
+                    raise self._spent()
+                return tokens
             await self._settled.wait()
+        return wanted
+
+    async def _spend(
+        self, account: Account, call: Call, tokens: int, send: Callable[[Call], Awaitable[Reply]]
+    ) -> Reply:
+        most = account.most(call, tokens)
         self._reserved, self._in_flight = self._reserved + most, self._in_flight + 1
         try:
-            self.charge(price, call, reply := await send())
-            self._reserved -= most
+            self.charge(account, call, reply := await send(call))
             return reply
-        except CallFailed:
+        except CallFailed as failure:
+            if failure.billed:
+                self.charge(account, replace(call, limit=tokens), failure.billed)
             # A batch may still be out.
-            self._reserved -= 0 if batched else most
+            most = 0 if account.batched and not isinstance(failure, CapRefused) else most
             raise
         finally:
-            self._in_flight -= 1
+            self._reserved, self._in_flight = self._reserved - most, self._in_flight - 1
             self._settled.set()
             self._settled.clear()
-
-    def charge(self, price: Price, call: Call, reply: Reply) -> None:
-        written = reply.output_tokens or guess_tokens(f"{reply.reasoning or ''}{reply.text or ''}")
-        self._longest = max(self._longest, written)
-        self.spent += price.cost(reply.input_tokens or guess_input(call), written, batched=reply.batched)
-
-    def _check_alone(self, price: Price, call: Call) -> None:
-        """A call that goes alone need only leave room for a reply as long as the longest so far."""
-        if self.spent + price.cost(guess_input(call), min(self._longest, call.cap or self._longest) or 1) > self.limit:
-            raise self._spent()
 
     def _spent(self, advice: str = "") -> Exhausted:
         return Exhausted(f"more calls could take the cost past ${self.limit:g}, so raise --max-cost{advice}")

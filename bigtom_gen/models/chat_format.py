@@ -1,10 +1,12 @@
 """OpenAI's chat format, which the `openai/` and `file/` back ends share."""
 
+import json
 from typing import Any, Final
 
 from pydantic import BaseModel, Field, ValidationError
 
 from bigtom_gen.models.calls import Line, Reply, Request, Settings, Transient
+from bigtom_gen.models.endings import ended
 from bigtom_gen.text import one_line
 
 CHAT_PATH: Final = "/v1/chat/completions"
@@ -24,13 +26,22 @@ class _Message(BaseModel):
 
 
 class _Choice(BaseModel):
-    message: _Message
+    message: _Message | None = None
     finish_reason: str | None = None
+    native_finish_reason: Any = None
 
 
 class _Usage(BaseModel):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    total_tokens: int | None = None
+
+    @property
+    def written(self) -> int | None:
+        """Gemini counts thinking in the total alone."""
+        if self.total_tokens is None or self.prompt_tokens is None:
+            return self.completion_tokens
+        return max(self.completion_tokens or 0, self.total_tokens - self.prompt_tokens)
 
 
 class _Completion(BaseModel):
@@ -40,18 +51,29 @@ class _Completion(BaseModel):
 
 
 def request_body(
-    model: str, request: Request, settings: Settings, cap: str = "max_completion_tokens"
+    model: str,
+    request: Request,
+    settings: Settings,
+    cap: int | None,
+    cap_name: str = "max_completion_tokens",
+    json_mode: str | None = "json_schema",
 ) -> dict[str, Any]:
+    """A server without `json_schema` gets the schema in the prompt, and `json_object` if it has that."""
+    messages = list(request.messages)
     optional: dict[str, Any] = {
-        cap: settings.max_tokens,
+        cap_name: cap,
         "temperature": settings.temperature,
         "reasoning_effort": settings.reasoning_effort,
     }
-    if request.schema:
+    if request.schema and json_mode == "json_schema":
         schema = {"name": request.schema["title"], "strict": True, "schema": request.schema}
         optional["response_format"] = {"type": "json_schema", "json_schema": schema}
+    elif request.schema:
+        wanted = f"Reply with one JSON object that fits this JSON schema: {json.dumps(request.schema)}"
+        messages[-1] = {"role": "user", "content": f"{messages[-1]['content']}\n\n{wanted}"}
+        optional["response_format"] = {"type": json_mode} if json_mode else None
     sent = {name: value for name, value in optional.items() if value is not None}
-    return {"model": model, "messages": list(request.messages), **sent}
+    return {"model": model, "messages": messages, **sent}
 
 
 def batch_line(call_id: str, body: dict[str, Any]) -> Line:
@@ -64,19 +86,15 @@ def read_completion(body: object) -> Reply:
     except ValidationError:
         raise Transient(f"the reply is not a chat completion: {one_line(str(body))[:200]}") from None
     choice, usage = completion.choices[0], completion.usage or _Usage()
-    if choice.finish_reason in ("error", "abort"):
-        raise Transient(f"the server broke its reply off ({choice.finish_reason})")
-    content = choice.message.content
+    message = choice.message or _Message()
+    content, reasoning = message.content, message.reasoning_content or message.reasoning
     text = "".join(part.text for part in content if part.type == "text") if isinstance(content, list) else content
-    refused = choice.message.refusal or choice.finish_reason == "content_filter"
-    reasoning = choice.message.reasoning_content or choice.message.reasoning
-    if content is None and not (refused or reasoning or choice.finish_reason == "length"):
-        raise Transient("the reply has no content, and no reason for that")
-    return Reply(
-        text=choice.message.refusal or text,
+    reply = Reply(
+        text=message.refusal or text,
         reasoning=reasoning if isinstance(reasoning, str) else None,
-        finish="refusal" if refused else "length" if choice.finish_reason == "length" else "stop",
+        finish="refusal" if message.refusal else "stop",
         input_tokens=usage.prompt_tokens,
-        output_tokens=usage.completion_tokens,
+        output_tokens=usage.written,
         served_by=completion.model,
     )
+    return ended(reply, choice.finish_reason, str(choice.native_finish_reason))

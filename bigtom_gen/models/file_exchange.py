@@ -2,52 +2,70 @@
 
 import json
 import logging
-import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from bigtom_gen.errors import InputError
 from bigtom_gen.files import STORED, json_lines, write_lines
-from bigtom_gen.models.calls import Backend, CallFailed, Pending, Reply, Request, Settings
+from bigtom_gen.models.calls import Backend, Call, CallFailed, Pending, Reply, Request, Settings
 from bigtom_gen.models.chat_format import batch_line, read_completion, request_body
+from bigtom_gen.models.endings import reply_in_error
 from bigtom_gen.models.spec import ModelSpec
 
 log = logging.getLogger(__name__)
 
 REQUESTS = "requests.jsonl"
+# Notepad adds .txt to a name.
+_ANSWERS = re.compile(r"[^.].*\.(jsonl|ndjson)(\.txt)?", re.IGNORECASE)
 
 
 class FileBackend(Backend):
     concurrency = 64
 
     def __init__(self, spec: ModelSpec, settings: Settings) -> None:
-        self.folder = Path(spec.name).expanduser()
+        self.folder = spec.path
         self.settings = replace(settings, device=None, dtype=None)
         self.pending: dict[str, dict[str, Any]] = {}
-        self._model = self.folder.name if spec.label == spec.spec else spec.label
-        self.identity = f"{self._model}=file/{os.path.normpath(spec.name)}"
+        self._model, self.address = spec.exchanged_as, str(spec.address)
         self.taken: set[str] = set()
         self._asked_before: set[str] = set()
         self._answers: dict[str, Reply] = {}
+        self._places: dict[str, str] = {}
+        self._passed_over: list[str] = []
         self._conflicts: dict[str, str] = {}
         self._failures = 0
         ours = [name for manifest, names in STORED.items() if (self.folder / manifest).exists() for name in names]
-        for path in sorted(self.folder.glob("*.jsonl")):
+        for path in sorted(self.folder.glob("[!.]*")):
             if path.name == REQUESTS:
                 self._asked_before = _request_ids(path)
-            elif path.name not in ours and not path.name.startswith("."):
+            elif path.name in ours or not path.is_file():
+                continue
+            elif _ANSWERS.fullmatch(path.name):
                 for place, line in json_lines(path):
                     self._take(line, place)
+            elif _names_requests(path):
+                self._passed_over.append(path.name)
 
-    async def complete(self, request: Request, call_id: str) -> Reply:
-        if call_id in self._conflicts:
-            raise InputError(f"{self._conflicts[call_id]}: a second, different answer to {call_id}. Remove one.")
-        if call_id in self._answers:
-            self.taken.add(call_id)
-            return self._answers[call_id]
-        self.pending[call_id] = request_body(self._model, request, self.settings)
+    def check(self, journalled: Iterable[tuple[Call, Reply]]) -> None:
+        for call, before in journalled:
+            if (now := self._answers.get(call.id)) and (call.id in self._conflicts or now.text != before.text):
+                raise InputError(
+                    f"{self._conflicts.get(call.id, self._places[call.id])}: this answer differs from the one that was "
+                    f"taken for {call.id}, and no answer is replaced. To use the changed answers, repeat the command "
+                    f"with a new output folder and the model {self.address}; or else restore the line."
+                )
+            self.taken.add(call.id)
+
+    async def complete(self, request: Request, call: Call) -> Reply:
+        if call.id in self._conflicts:
+            raise InputError(f"{self._conflicts[call.id]}: a second, different answer to {call.id}. Remove one.")
+        if call.id in self._answers:
+            self.taken.add(call.id)
+            return self._answers[call.id]
+        self.pending[call.id] = request_body(self._model, request, self.settings, call.cap)
         raise Pending(f"waiting for an answer in {self.folder}")
 
     async def close(self) -> None:
@@ -63,6 +81,10 @@ class FileBackend(Backend):
         # The ids are hashes, so their order is a shuffle that gives no key away.
         lines = (batch_line(call_id, body) for call_id, body in sorted(pending.items()))
         write_lines(self.folder / REQUESTS, (json.dumps(line) for line in lines))
+        for name in self._passed_over:
+            log.warning(
+                "%s was not read. If it holds answers, save it as JSON Lines, named *.jsonl.", self.folder / name
+            )
         if self._failures:
             log.warning("%d lines in %s report a failed request, and were passed over.", self._failures, self.folder)
         if unused := (self._asked_before & self._answers.keys()).difference(*(backend.taken for backend in sharing)):
@@ -79,6 +101,7 @@ class FileBackend(Backend):
         if _is_request(line):
             return
         if reply := self._read(line, place):
+            self._places.setdefault(line["custom_id"], place)
             if self._answers.setdefault(line["custom_id"], reply).text != reply.text:
                 self._conflicts[line["custom_id"]] = place
         else:
@@ -89,13 +112,18 @@ class FileBackend(Backend):
             return Reply(text=content if isinstance(content, str) else json.dumps(content))
         response = line.get("response")
         if line.get("error") or (isinstance(response, dict) and response.get("status_code", 200) != 200):
-            return None
+            return reply_in_error(400, [line.get("error"), response])
         if not isinstance(response, dict):
             raise InputError(f'{place}: an answer needs "content", or a "response" as in OpenAI\'s batch output.')
         try:
             return read_completion(response.get("body", response))
         except CallFailed:
             return None
+
+
+def _names_requests(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"custom_id" in file.read(1000) or path.name.lower().startswith("answer")
 
 
 def _is_request(line: Any) -> bool:

@@ -17,12 +17,16 @@ GUESSES = (
 
 
 class Planned(NamedTuple):
-    """A request and the likely tokens of its reply. `like` makes it stand for so many that are not known yet."""
+    """A request and the likely tokens of its reply. `like` makes it stand for so many that are not known yet.
+
+    It `is_done` if its answer is stored outside the journal.
+    """
 
     model: Model
     request: Request
     output_tokens: int
     like: int | None = None
+    is_done: bool = False
 
 
 @dataclass
@@ -61,12 +65,12 @@ def forecast(planned: Iterable[Planned], notes: Sequence[str]) -> Forecast:
     loads: dict[Model, Load] = {}
     sizes: dict[Model, Counter[tuple[int, int]]] = {}
     seen = set()
-    for model, request, written, like in planned:
+    for model, request, written, like, is_done in planned:
         load, call = loads.setdefault(model, Load(model.label)), model.call(request)
         if like is None and call.key in seen:
             continue
         seen.add(call.key)
-        if like is None and model.recall(call):
+        if like is None and (is_done or model.recall(call)):
             load.journalled += 1
         else:
             size = guess_input(call), min(written, call.cap or written)
@@ -80,7 +84,7 @@ def _add_up(load: Load, model: Model, sizes: Counter[tuple[int, int]]) -> None:
     load.calls = sizes.total()
     load.input_tokens, load.output_tokens = (sum(size[side] * n for size, n in sizes.items()) for side in (0, 1))
     if price := model.price:
-        batched, cap = model.is_batched, model.settings().max_tokens
+        batched, cap = model.is_batched, model.settings.get("max_tokens")
         load.price = price.source + (", halved for a batch" if batched else "")
         load.cost = sum(n * price.cost(read, written, batched=batched) for (read, written), n in sizes.items())
         load.most = sum(n * price.cost(read, cap, batched=batched) for (read, _), n in sizes.items()) if cap else None

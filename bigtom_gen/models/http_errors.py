@@ -1,6 +1,5 @@
 """What a provider's HTTP error means for the run."""
 
-import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,18 +9,32 @@ import aiohttp
 import httpx2
 
 from bigtom_gen.errors import InputError
-from bigtom_gen.models.calls import CallFailed, Exhausted, Missing, Rejected, Throttled, Transient
-from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.models.calls import (
+    CallFailed,
+    CapRefused,
+    Exhausted,
+    Missing,
+    Outcome,
+    Oversized,
+    Rejected,
+    Reply,
+    Throttled,
+    Transient,
+)
+from bigtom_gen.models.endings import error_message, reply_in_error
+from bigtom_gen.models.endpoints import Endpoint
 from bigtom_gen.text import one_line
 
-CONNECT_S = 10
+_SPENT = re.compile(r"insufficient_quota|credit balance|billing_hard_limit|specified (\w+ )?API usage limit")
+_OF_LENGTH = re.compile(r"max_(completion_|new_|output_)?tokens|context (length|window|size)|output tokens", re.I)
+_TOO_HIGH = re.compile(r"too (large|high|long)|exceed|at most|maximum|(less|greater) than|valid range|<=", re.I)
 
 
 class Errors:
     """Puts one SDK's errors in our terms."""
 
-    def __init__(self, base: type[Exception], spec: ModelSpec, key_variable: str, endpoint: str) -> None:
-        self._base, self._spec, self._key_variable, self._endpoint = base, spec, key_variable, endpoint
+    def __init__(self, base: type[Exception], endpoint: Endpoint, url: str) -> None:
+        self._base, self._endpoint, self._url = base, endpoint, url
 
     @contextmanager
     def translated(self, *more: type[Exception]) -> Iterator[None]:
@@ -40,28 +53,49 @@ class Errors:
             if isinstance(status := getattr(error, "status_code", None), int) and status >= 300:
                 answered: Any = error
                 raise self.of_status(status, answered.body, answered.response.headers) from None
-            raise Transient(f"no reply from {self._endpoint} ({str(error).rstrip('.') or 'timed out'})") from None
+            # The model may have written to its cap while we waited.
+            billed = Reply(finish="length") if isinstance(error, TimeoutError) else None
+            cause = self._shown(str(error)) or "timed out"
+            raise Transient(f"no reply from {self._url} ({cause})", billed=billed) from None
+
+    def outcome(self, status: int, body: object) -> Outcome:
+        return reply_in_error(status, body) or self.of_status(status, body)
 
     def of_status(self, status: int, body: object, headers: Mapping[str, str] | None = None) -> Exception:
-        spec, variable, detail = self._spec, self._key_variable, _message(body)
-        if key := os.environ.get(variable):
-            detail = detail.replace(key, "…")
-        detail = one_line(detail)[:300].rstrip(".")
+        spec, variable, detail = self._endpoint.spec, self._endpoint.variable, self._shown(error_message(body))
+        advice = f"Check {variable}" if variable else self._key_advice()
         if status == 401:
-            return InputError(f"{spec.label}: the API key was refused (401). Check {variable}.")
-        if status == 403:
             return InputError(
-                f"{spec.label}: access was denied (403: {detail}). Check {variable} and the model's name."
+                f"{spec.label}: the API key was refused{'' if variable else ' or missing'} (401). {advice}."
             )
+        if status == 403:
+            return InputError(f"{spec.label}: access was denied (403: {detail}). {advice}. Check the model's name too.")
         if status == 404 or "model_not_found" in str(body):
             where = "its name and the endpoint's path" if spec.url else "its name"
             return Missing(f"{spec.label}: the model {spec.name!r} was not found ({status}: {detail}). Check {where}.")
-        if status == 402 or re.search(r"insufficient_quota|credit balance|billing_hard_limit", str(body)):
+        if status == 402 or _SPENT.search(str(body)):
             return Exhausted(f"the account's quota is spent ({status}: {detail})")
         if status in (408, 409, 429) or status >= 500:
             kind = Throttled if status in (429, 529) else Transient
             return kind(f"HTTP {status}: {detail}", _retry_after(headers or {}))
-        return (Rejected if status in (400, 413, 422) else CallFailed)(f"HTTP {status}: {detail}")
+        if status not in (400, 413, 422):
+            return CallFailed(f"HTTP {status}: {detail}")
+        rejected = Oversized if "token_limit_exceeded" in str(body) else CapRefused if is_too_long(body) else Rejected
+        return rejected(f"HTTP {status}: {detail}")
+
+    def _key_advice(self) -> str:
+        return (
+            f"{self._endpoint.providers_variable} is not sent to an @URL, so name the variable that holds this "
+            f"server's key: --key {self._endpoint.spec.label}=VARIABLE"
+        )
+
+    def _shown(self, text: str) -> str:
+        key = self._endpoint.key
+        return one_line(text.replace(key, "…") if key else text)[:300].rstrip(".")
+
+
+def is_too_long(body: object) -> bool:
+    return bool(_OF_LENGTH.search(str(body)) and _TOO_HIGH.search(str(body)))
 
 
 def field_of(reply: object, name: str) -> Any:
@@ -81,9 +115,3 @@ def _retry_after(headers: Mapping[str, str]) -> float:
         if re.fullmatch(r"\d+(\.\d*)?", value := headers.get(name, "")):
             return float(value) * unit
     return 0
-
-
-def _message(body: object) -> str:
-    if isinstance(body, dict) and (inner := body.get("message") or body.get("error")):
-        return _message(inner)
-    return str(body)

@@ -5,7 +5,7 @@ import gc
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from bigtom_gen.models.calls import Backend, Outcome, Reply, Request, Settings, settle
+from bigtom_gen.models.calls import Backend, Call, Outcome, Reply, Request, Settings, settle
 from bigtom_gen.models.local_engine import Engine
 from bigtom_gen.models.spec import ModelSpec
 from bigtom_gen.seeds import draw
@@ -26,12 +26,13 @@ class LocalBackend(Backend):
     def __init__(self, spec: ModelSpec, settings: Settings) -> None:
         self._engine = Engine(spec, settings)
         self.settings = self._engine.settings
-        self.identity = f"hf/{spec.name}@{self._engine.revision()}"
+        self.adjustments = self._engine.prompter.adjustments
+        self.address = f"hf/{spec.name}@{self._engine.revision()}"
         self._queue: list[Job] = []
         self._worker: asyncio.Task[None] | None = None
 
-    async def complete(self, request: Request, call_id: str) -> Reply:
-        job = Job(request, call_id, asyncio.get_running_loop().create_future())
+    async def complete(self, request: Request, call: Call) -> Reply:
+        job = Job(request, call.id, asyncio.get_running_loop().create_future())
         self._enqueue([job])
         return await job.future
 

@@ -14,7 +14,7 @@ from transformers.utils.hub import cached_file
 
 from bigtom_gen.errors import InputError
 from bigtom_gen.models.calls import CallFailed, Outcome, Request, Settings
-from bigtom_gen.models.local_prompts import encode_choices, encode_prompt
+from bigtom_gen.models.local_prompts import Prompter
 from bigtom_gen.models.local_scoring import Scorer
 from bigtom_gen.models.local_text import Writer
 from bigtom_gen.models.spec import ModelSpec
@@ -30,7 +30,7 @@ class Engine:
 
     def __init__(self, spec: ModelSpec, settings: Settings) -> None:
         self._label = spec.label
-        self.source = str(Path(spec.name).expanduser()) if spec.name.startswith("~") else spec.name
+        self.source = str(spec.path) if spec.name.startswith("~") else spec.name
         self._config = self._load(transformers.AutoConfig)
         self._device = _device(settings.device)
         native = str(self._config.dtype).removeprefix("torch.")
@@ -51,13 +51,12 @@ class Engine:
 
     def answer(self, requests: Sequence[Request], seed: int) -> Iterator[dict[int, Outcome]]:
         """Yield outcomes by index, a few at a time. The requests are all for scores, or all for text."""
-        tokenizer, scorer, writer = self._loaded
+        scorer, writer = self._loaded
         room = getattr(self._config.get_text_config(), "max_position_embeddings", None) or 1 << 30
-        thinks = self.settings.reasoning_effort not in (None, "none")
         if requests[0].choices:
-            encoded = [encode_choices(tokenizer, request) for request in requests]
+            encoded = list(map(self.prompter.encode_choices, requests))
         else:
-            encoded = [(encode_prompt(tokenizer, r, thinking=thinks and not r.schema), []) for r in requests]
+            encoded = [(self.prompter.encode(request), []) for request in requests]
         too_long = CallFailed(f"the prompt is longer than the model's context of {room} tokens")
         yield {index: too_long for index, (prompt, _) in enumerate(encoded) if len(prompt) >= room}
         fitting = [index for index, (prompt, _) in enumerate(encoded) if len(prompt) < room]
@@ -68,7 +67,11 @@ class Engine:
                     yield {fitting[place]: outcome for place, outcome in part.items()}
             elif fitting:
                 replies = writer.write(prompts, [requests[index].schema for index in fitting], room, seed)
-                yield dict(zip(fitting, replies, strict=True))
+                # With its opening tag, a thought that the reply never closes is not taken for the answer.
+                yield {
+                    index: replace(reply, text=f"{self.prompter.opened(requests[index])}{reply.text}")
+                    for index, reply in zip(fitting, replies, strict=True)
+                }
         except (torch.OutOfMemoryError, MemoryError):
             raise CallFailed("out of memory; try --concurrency 1, or --dtype bfloat16") from None
 
@@ -78,18 +81,19 @@ class Engine:
         self._stop = threading.Event()
         vars(self).pop("_loaded", None)
 
-    def load(self) -> tuple[Any, Any]:
-        """A tokenizer and a model of the caller's own."""
+    @cached_property
+    def prompter(self) -> Prompter:
+        return Prompter(self._load(transformers.AutoTokenizer), self.settings.reasoning_effort)
+
+    def load(self) -> Any:
+        """A model of the caller's own."""
         quieten_loading()
-        tokenizer = self._load(transformers.AutoTokenizer)
-        return tokenizer, self._load(transformers.AutoModelForCausalLM, dtype=self.settings.dtype).to(
-            self._device
-        ).eval()
+        return self._load(transformers.AutoModelForCausalLM, dtype=self.settings.dtype).to(self._device).eval()
 
     @cached_property
-    def _loaded(self) -> tuple[Any, Scorer, Writer]:
-        stop, (tokenizer, model) = self._stop, self.load()
-        return tokenizer, Scorer(model), Writer(model, tokenizer, self.settings, stop)
+    def _loaded(self) -> tuple[Scorer, Writer]:
+        stop, model = self._stop, self.load()
+        return Scorer(model), Writer(model, self.prompter.tokenizer, self.settings, stop)
 
     def _load(self, loader: Any, **options: Any) -> Any:
         try:

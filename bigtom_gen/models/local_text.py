@@ -13,8 +13,6 @@ import transformers
 from bigtom_gen.models.calls import Reply, Settings
 
 Schema = dict[str, Any]
-# Small models run on inside a string or a list, and a bound lets them finish the object all the same.
-_BOUNDS = {"string": {"maxLength": 600}, "array": {"maxItems": 12}}
 
 
 class Writer:
@@ -66,7 +64,7 @@ class Writer:
         if schema is None:
             return None
         grammar = llguidance.LLMatcher.grammar_from_json_schema(
-            _bounded(schema), overrides={"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
+            schema, overrides={"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
         )
         return llguidance.LLMatcher(self._vocabulary, grammar, log_level=0)
 
@@ -86,10 +84,3 @@ class _Grammar:
             allowed = torch.frombuffer(bytearray(matcher.compute_logit_bias()), dtype=torch.uint8)
             scores[row].masked_fill_((allowed[: scores.shape[1]] == 0).to(scores.device), float("-inf"))
         return scores
-
-
-def _bounded(schema: Any) -> Any:
-    if not isinstance(schema, dict):
-        return schema
-    bounds = _BOUNDS.get(str(schema.get("type")), {})
-    return bounds | {key: _bounded(value) for key, value in schema.items()}

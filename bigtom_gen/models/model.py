@@ -1,19 +1,21 @@
 """A model as the rest of the package calls it: journalled, de-duplicated and concurrent."""
 
 import asyncio
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from typing import Any
 
 from bigtom_gen.errors import BigtomError, Incomplete, InputError
 from bigtom_gen.models.batches import Batches
-from bigtom_gen.models.budget import Budget
-from bigtom_gen.models.calls import Backend, Call, CallFailed, Exhausted, Pending, Rejected, Reply, Request, Settings
+from bigtom_gen.models.budget import Account, Budget
+from bigtom_gen.models.calls import Backend, BatchApi, Call, CallFailed, Exhausted, Pending, Rejected, Reply, Request
 from bigtom_gen.models.dispatch import Dispatch
+from bigtom_gen.models.identities import Identities
 from bigtom_gen.models.journal import Journal
 from bigtom_gen.models.pacing import Gate
 from bigtom_gen.models.prices import Price, find_price
 from bigtom_gen.models.spec import ModelSpec
-from bigtom_gen.seeds import digest
 
 FAILURES_BEFORE_ANY_REPLY = 3
 FAILURES_IN_A_ROW = 25
@@ -26,37 +28,37 @@ class Shared:
     """What the models of one command have in common. A fault stops new calls, but those in flight are paid for."""
 
     journal: Journal
+    identities: Identities
     dispatch: Dispatch
+    patience: Callable[[], float]
+    accounts: dict[str, Account] = field(default_factory=dict)
     budget: Budget | None = None
     fault: BigtomError | None = None
 
 
 class Model:
-    def __init__(self, spec: ModelSpec, backend: Backend, shared: Shared, batches: Batches | None) -> None:
-        self.spec, self.label, self.backend, self.batches, self._shared = spec, spec.label, backend, batches, shared
-        self.is_paid = batches is not None
-        self.is_batched = bool(batches and shared.dispatch.batch)
+    def __init__(self, spec: ModelSpec, identity: str, backend: Backend, shared: Shared) -> None:
+        self.spec, self.label, self.identity, self.backend, self._shared = spec, spec.label, identity, backend, shared
+        self.settings: dict[str, Any] = {**backend.settings.given(), **backend.adjustments}
+        self.batches = None
+        if isinstance(backend, BatchApi):
+            self.batches = Batches(backend, spec.label, identity, shared.journal, self._keep, shared.patience)
+        self.is_paid = self.batches is not None
+        self.is_batched = self.is_paid and shared.dispatch.batch
         self.concurrency = shared.dispatch.concurrency or (IN_BATCHES if self.is_batched else backend.concurrency)
         self.stopped: BigtomError | None = None
         self._gate = Gate(self.concurrency, probing=not backend.is_local)
         self._room = asyncio.Semaphore(self.concurrency)
         self._calls: dict[str, asyncio.Task[Reply]] = {}
-        self._has_replied = False
+        self.has_replied = self.is_at_fault = False
         self._failures = 0
 
     @cached_property
     def price(self) -> Price | None:
         return find_price(self.spec, self._shared.dispatch.prices)
 
-    def settings(self, *, scoring: bool = False) -> Settings:
-        """The settings that bear on a reply. Sampling has no bearing on log-probabilities."""
-        return Settings(dtype=self.backend.settings.dtype) if scoring else self.backend.settings
-
     def call(self, request: Request) -> Call:
-        settings = self.settings(scoring=bool(request.choices)).given()
-        cap = settings.pop("max_tokens", None)
-        asked = {name: value for name, value in vars(request).items() if name != "scenario"} | {"settings": settings}
-        return Call(digest(self.backend.identity, asked), cap, asked)
+        return Call.of(self.identity, self.settings, request)
 
     def recall(self, call: Call) -> Reply | None:
         return self._shared.journal.find(call)
@@ -66,40 +68,53 @@ class Model:
         call = self.call(request)
         if call.key not in self._calls:
             if reply := self.recall(call):
-                self._has_replied = True
+                self.has_replied = True
                 return reply
             self._calls[call.key] = asyncio.create_task(self._make(call, request))
         return await self._calls[call.key]
 
     async def _make(self, call: Call, request: Request) -> Reply:
-        send = partial(self._send, call, request)
-        if self._shared.budget and self.is_paid and self.price:
-            send = partial(self._shared.budget.pay, self.price, call, send, batched=self.is_batched)
+        attempt = partial(self._try, call, request)
         try:
             self._check()
-            reply = await send()
+            if self.is_batched:
+                async with self._room:
+                    reply = await attempt()
+            else:
+                reply = await self._gate.persist(attempt)
         except BigtomError as error:
-            self._shared.fault = self._shared.fault or error
+            self._shared.fault, self.is_at_fault = self._shared.fault or error, True
             raise CallFailed(str(error)) from None
         except CallFailed as failure:
             if not isinstance(failure, Pending):
                 self._count(failure)
             raise
-        self._has_replied, self._failures = True, 0
+        self.has_replied, self._failures = True, 0
         del self._calls[call.key]
-        return reply
-
-    async def _send(self, call: Call, request: Request) -> Reply:
-        if self.batches and self.is_batched:
-            async with self._room:
-                return await self.batches.ask(call, request)
-        reply = await self._gate.persist(partial(self._try, call, request))
-        self._shared.journal.record(call, self.backend.identity, reply)
         return reply
 
     async def _try(self, call: Call, request: Request) -> Reply:
         self._check()
-        return await self.backend.complete(request, call.id)
+        budget, account = self._shared.budget, self._shared.accounts.get(self.identity)
+        send = partial(self._send, request)
+        return await (budget.pay(account, call, send) if budget and account else send(call))
+
+    async def _send(self, request: Request, call: Call) -> Reply:
+        self._check()
+        if self.batches and self.is_batched:
+            return await self.batches.ask(call, request)
+        try:
+            self._keep(call, reply := await self.backend.complete(request, call))
+        except CallFailed as failure:
+            self._keep(call, failure)
+            raise
+        return reply
+
+    def _keep(self, call: Call, outcome: Reply | CallFailed) -> None:
+        if isinstance(outcome, Reply):
+            self._shared.identities.record(self.label, self.identity, call.as_answered(outcome), outcome)
+        elif outcome.billed:
+            self._shared.journal.record(replace(call, cap=call.sent_cap), self.identity, outcome.billed, wasted=True)
 
     def _check(self) -> None:
         if stopped := self._shared.fault or self.stopped:
@@ -107,11 +122,11 @@ class Model:
 
     def _count(self, failure: CallFailed) -> None:
         self._failures += 1
-        limit = FAILURES_IN_A_ROW if self._has_replied else FAILURES_BEFORE_ANY_REPLY
+        limit = FAILURES_IN_A_ROW if self.has_replied else FAILURES_BEFORE_ANY_REPLY
         if self.stopped or self._shared.fault or (self._failures < limit and not isinstance(failure, Exhausted)):
             return
-        if isinstance(failure, Rejected) and not self._has_replied:
+        if isinstance(failure, Rejected) and not self.has_replied:
             message = f"{self.label}: the request was refused ({failure}). Check name and settings."
-            self._shared.fault = InputError(message)
+            self._shared.fault, self.is_at_fault = InputError(message), True
         else:
             self.stopped = Incomplete(f"{self.label} was stopped: {failure}. {AGAIN}")

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,72 +10,73 @@ from typing import Any
 import httpx2
 import openai
 
-from bigtom_gen.errors import InputError
 from bigtom_gen.files import json_lines_of
-from bigtom_gen.models.calls import Backend, Batch, BatchApi, CallFailed, Line, Outcome, Reply, Request, Settings
+from bigtom_gen.models.calls import Backend, Batch, BatchApi, Call, CallFailed, Line, Outcome, Reply, Request, Settings
 from bigtom_gen.models.chat_format import CHAT_PATH, batch_line, read_completion, request_body
-from bigtom_gen.models.http_errors import CONNECT_S, Errors, field_of, require_whole
-from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.models.endings import error_status, reply_in_error, require_whole_prompt
+from bigtom_gen.models.endpoints import Endpoint
+from bigtom_gen.models.http_errors import Errors, field_of, is_too_long, require_whole
 
-KEY = "OPENAI_API_KEY"
 _OTHER_CAP = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
-_REFUSALS = ("content_filter", "content_policy_violation", "invalid_prompt")
+_PLAINER_JSON = {"json_schema": "json_object", "json_object": None}
+_NOT_KNOWN = re.compile(
+    r"(not |n't |un)(support|recogni|known|available|expected)|not (permitted|allowed)|instead|must be one of", re.I
+)
 
 
 class OpenAIBackend(Backend, BatchApi):
     batch_requests, batch_bytes = 50_000, 190_000_000
 
-    def __init__(self, spec: ModelSpec, settings: Settings, timeout: float) -> None:
-        self._spec, self._timeout = spec, timeout
+    def __init__(self, endpoint: Endpoint, settings: Settings, timeout: float) -> None:
+        self._endpoint, self._spec, self._timeout = endpoint, endpoint.spec, timeout
         self.settings = replace(settings, device=None, dtype=None)
-        self._key = os.environ.get(KEY, "").strip()
-        self._client = openai.AsyncOpenAI(
-            api_key=self._key or "none",
-            base_url=spec.url,
-            max_retries=0,
-            http_client=openai.DefaultAioHttpClient(),
-            timeout=openai.Timeout(timeout, connect=CONNECT_S),
-        )
-        endpoint = str(self._client.base_url.copy_with(userinfo=b"", query=None))
-        self.identity = f"openai/{spec.name}@{endpoint}"
-        self._errors = Errors(openai.OpenAIError, spec, KEY, endpoint)
+        self._client = openai.AsyncOpenAI(api_key=endpoint.key or "none", **endpoint.client_options(openai, timeout))
+        url = str(self._client.base_url.copy_with(userinfo=b"", query=None))
+        self.address, self.is_definite = f"openai/{self._spec.name}@{url}", endpoint.is_provider(url)
+        self._errors = Errors(openai.OpenAIError, endpoint, url)
         # A compatible server may ignore the new name in silence, whereas one that wants it says so.
-        self._cap = "max_tokens" if spec.url else "max_completion_tokens"
+        self._cap_name = "max_tokens" if self._spec.url and not self.is_definite else "max_completion_tokens"
+        self._json_mode: str | None = "json_schema"
 
     def connect(self) -> None:
-        if not self._key and not self._spec.url:
-            raise InputError(f"{self._spec.label}: no API key. Set {KEY}.")
+        self._endpoint.require_key()
 
-    async def complete(self, request: Request, call_id: str) -> Reply:
+    async def complete(self, request: Request, call: Call) -> Reply:
         with self._errors.translated():
             try:
                 async with asyncio.timeout(self._timeout):
-                    return await self._post(request)
+                    outcome = self._outcome(200, await self._post(request, call.sent_cap))
             except openai.APIStatusError as error:
-                if error.code in _REFUSALS:
-                    return Reply(finish="refusal")
+                if reply := reply_in_error(error.status_code, error.body):
+                    return reply
                 raise
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome if self.is_definite else require_whole_prompt(request, outcome)
 
-    async def _post(self, request: Request) -> Reply:
-        cap = self._cap
-        try:
-            return await self._post_with(request, cap)
-        except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-            if not self.settings.max_tokens or cap not in error.message:
-                raise
-        reply = await self._post_with(request, _OTHER_CAP[cap])
-        self._cap = _OTHER_CAP[cap]
-        return reply
+    async def _post(self, request: Request, cap: int | None) -> Any:
+        """Where the server says that it does not know a field, use the other form of it, now and from then on."""
+        cap_name, json_mode, has_switched = self._cap_name, self._json_mode, False
+        while True:
+            body = request_body(self._spec.name, request, self.settings, cap, cap_name, json_mode)
+            try:
+                # `chat.completions.create` would spend time on converting a body that needs none of it.
+                response = await self._client.post("/chat/completions", body=body, cast_to=httpx2.Response)
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                said = error.message if _NOT_KNOWN.search(error.message) and not is_too_long(error.body) else ""
+                if cap and cap_name in said and not has_switched:
+                    cap_name, has_switched = _OTHER_CAP[cap_name], True
+                elif request.schema and json_mode and re.search(f"response.format|{json_mode}", said, re.I):
+                    json_mode = _PLAINER_JSON[json_mode]
+                else:
+                    raise
+            else:
+                self._cap_name = cap_name if has_switched else self._cap_name
+                self._json_mode = json_mode if request.schema else self._json_mode
+                return response.json()
 
-    async def _post_with(self, request: Request, cap: str) -> Reply:
-        # `chat.completions.create` would spend time on converting a body that needs none of it.
-        body = request_body(self._spec.name, request, self.settings, cap)
-        return read_completion(
-            (await self._client.post("/chat/completions", body=body, cast_to=httpx2.Response)).json()
-        )
-
-    def batch_line(self, request: Request, call_id: str) -> Line:
-        return batch_line(call_id, request_body(self._spec.name, request, self.settings, self._cap))
+    def batch_line(self, request: Request, call: Call) -> Line:
+        return batch_line(call.id, request_body(self._spec.name, request, self.settings, call.sent_cap, self._cap_name))
 
     async def submit(self, batch: Batch, lines: Sequence[Line]) -> str:
         content = json_lines_of(lines)
@@ -110,17 +111,24 @@ class OpenAIBackend(Backend, BatchApi):
                 lines = map(
                     json.loads, filter(bytes.strip, (await self._client.files.content(file)).content.split(b"\n"))
                 )
-                found |= {line["custom_id"]: self._outcome(line) for line in lines}
+                found |= {line["custom_id"]: self._line_outcome(line) for line in lines}
             require_whole(found, made.request_counts.completed if made.request_counts else 0)
             return found
 
-    def _outcome(self, line: Any) -> Outcome:
+    def _line_outcome(self, line: Any) -> Outcome:
         response = line.get("response") or {}
         body = response.get("body") or line
-        if isinstance(error := body.get("error"), dict) and error.get("code") in _REFUSALS:
-            return Reply(finish="refusal")
-        if response.get("status_code") != 200:
-            return self._errors.of_status(response.get("status_code") or 500, body)
+        return reply_in_error(400, line.get("error")) or self._outcome(response.get("status_code") or 500, body)
+
+    def _outcome(self, status: int, body: Any) -> Outcome:
+        """A router sends the errors of the provider behind it inside a 200, in the body or in its choice."""
+        if status != 200:
+            return self._errors.outcome(status, body)
+        choices = body.get("choices") if isinstance(body, dict) else None
+        for part in [body, *(choices[:1] if isinstance(choices, list) else ())]:
+            if isinstance(part, dict) and part.get("error"):
+                error = {"error": part["error"]}
+                return reply_in_error(400, error) or self._errors.of_status(error_status(error, 502), error)
         try:
             return read_completion(body)
         except CallFailed as failure:

@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from bigtom_gen.errors import BigtomError, Incomplete, InputError, Waiting
-from bigtom_gen.models.batches import Batches
-from bigtom_gen.models.budget import Budget
-from bigtom_gen.models.calls import Backend, BatchApi, CallFailed, Pending, Settings, missing_extra
+from bigtom_gen.models.budget import Account, Budget
+from bigtom_gen.models.calls import Backend, CallFailed, Pending, Settings, missing_extra
 from bigtom_gen.models.dispatch import Dispatch
 from bigtom_gen.models.file_exchange import REQUESTS, FileBackend
+from bigtom_gen.models.identities import Identities
 from bigtom_gen.models.journal import Journal
 from bigtom_gen.models.model import AGAIN, Model, Shared
-from bigtom_gen.models.prices import check_prices
+from bigtom_gen.models.prices import Price, check_labels
 from bigtom_gen.models.running import for_each, progress_bar
 from bigtom_gen.models.spec import ModelSpec
 
@@ -29,8 +29,9 @@ R = TypeVar("R")
 
 
 class Pool:
-    def __init__(self, shared: Shared, cleanup: AsyncExitStack) -> None:
-        self._shared, self._dispatch, self._cleanup = shared, shared.dispatch, cleanup
+    def __init__(self, journal: Journal, dispatch: Dispatch, cleanup: AsyncExitStack) -> None:
+        self.journal, self.identities, self._dispatch, self._cleanup = journal, Identities(journal), dispatch, cleanup
+        self._shared = Shared(journal, self.identities, dispatch, self._patience)
         self._models: dict[tuple[str, Settings], Model] = {}
         self._added: dict[tuple[ModelSpec, Settings, bool], Model] = {}
         self._deadline = time.monotonic() + (math.inf if self._dispatch.wait is None else self._dispatch.wait)
@@ -49,27 +50,39 @@ class Pool:
     def _model(self, spec: ModelSpec, backend: Backend) -> Model:
         """Specs that reach the same model in the same way share one, so that a call is made once."""
         self._cleanup.push_async_callback(backend.close)
-        if (key := (backend.identity, backend.settings)) not in self._models:
-            journal = self._shared.journal
-            batches = Batches(backend, spec.label, journal, self._patience) if isinstance(backend, BatchApi) else None
-            self._models[key] = Model(spec, backend, self._shared, batches)
+        identity = self.identities.of(spec, backend)
+        if (key := (identity, backend.settings)) not in self._models:
+            self._models[key] = Model(spec, identity, backend, self._shared)
         return self._models[key]
 
     def check(self) -> None:
         """Refuse what was asked for and fits none of the models."""
-        check_prices(self._dispatch.prices, [spec.label for spec, _, _ in self._added])
+        specs = [spec for spec, _, _ in self._added]
+        check_labels("price", self._dispatch.prices, [spec.label for spec in specs])
+        check_labels("key", self._dispatch.keys, [s.label for s in specs if s.provider in ("openai", "anthropic")])
         if self._dispatch.batch and not any(model.batches for model in self._models.values()):
             raise InputError("--batch needs an openai/ or anthropic/ model.")
         if self._dispatch.ray and not any(model.backend.is_local for model in self._models.values()):
             raise InputError("--ray needs an hf/ model.")
 
     async def start(self) -> None:
-        """Get ready to ask the models that were added, which includes waiting for batches that are still out."""
+        """Get ready to ask the models that were added."""
+        self.check_ready()
+        await self.resume()
+
+    def check_ready(self) -> None:
+        """Refuse what would keep the first call from being made."""
         self.check()
-        models = list(self._models.values())
-        for model in models:
+        for model in self._models.values():
             model.backend.connect()
-        for model in models:
+            model.backend.check(self.journal.calls(model.identity))
+        if self._dispatch.max_cost is not None:
+            self._paid()
+        self.identities.save()
+
+    async def resume(self) -> None:
+        """Wait for the batches that are still out, and count what has been spent."""
+        for model in self._models.values():
             try:
                 if model.batches:
                     await model.batches.collect_earlier()
@@ -81,15 +94,20 @@ class Pool:
 
     def charged(self, budget: Budget) -> Budget:
         """With what these models' calls in the journal have cost."""
-        charged = set()
-        for model in (model for model in self._models.values() if model.is_paid):
-            if not model.price:
-                raise InputError(f"--max-cost needs the price of {model.label}. Give it as --price LABEL=IN/OUT.")
-            if (identity := model.backend.identity) not in charged:
-                charged.add(identity)
-                for call, reply in self._shared.journal.calls(identity):
-                    budget.charge(model.price, call, reply)
+        accounts = self._shared.accounts
+        for model, price in self._paid():
+            if model.identity not in accounts:
+                account = accounts[model.identity] = Account(price, model.is_batched, model.backend.least_tokens)
+                for wasted in (False, True):
+                    for call, reply in self.journal.calls(model.identity, wasted=wasted):
+                        budget.charge(account, call, reply)
         return budget
+
+    def _paid(self) -> list[tuple[Model, Price]]:
+        paid = [model for model in self._models.values() if model.is_paid]
+        if unpriced := next((model for model in paid if not model.price), None):
+            raise InputError(f"--max-cost needs the price of {unpriced.label}. Give it as --price LABEL=IN/OUT.")
+        return [(model, model.price) for model in paid if model.price]
 
     def _patience(self) -> float:
         return 0 if self.fault else self._deadline - time.monotonic()
@@ -151,7 +169,7 @@ async def open_pool(folder: Path, dispatch: Dispatch, *, dry_run: bool = False) 
         journal = Journal(folder, create=not dry_run)
         cleanup.callback(journal.close)
         try:
-            yield Pool(Shared(journal, dispatch), cleanup)
+            yield Pool(journal, dispatch, cleanup)
         except OSError as error:
             raise Incomplete(f"{error.filename or folder}: {error.strerror or error}. {AGAIN}") from None
 
@@ -170,14 +188,17 @@ async def spent_in(
 
 def _backend(spec: ModelSpec, settings: Settings, dispatch: Dispatch) -> Backend:
     timeout = dispatch.timeout or TIMEOUT_S
-    if spec.provider == "openai":
-        from bigtom_gen.models.openai_api import OpenAIBackend
+    if spec.provider in ("openai", "anthropic"):
+        from bigtom_gen.models.endpoints import Endpoint
 
-        return OpenAIBackend(spec, settings, timeout)
-    if spec.provider == "anthropic":
+        endpoint = Endpoint(spec, dispatch.keys.get(spec.label))
+        if spec.provider == "openai":
+            from bigtom_gen.models.openai_api import OpenAIBackend
+
+            return OpenAIBackend(endpoint, settings, timeout)
         from bigtom_gen.models.anthropic_api import AnthropicBackend
 
-        return AnthropicBackend(spec, settings, timeout)
+        return AnthropicBackend(endpoint, settings, timeout)
     if spec.provider == "file":
         return FileBackend(spec, settings)
     try:

@@ -1,7 +1,7 @@
 """What calls cost, where that is known."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -43,10 +43,10 @@ def find_price(spec: ModelSpec, prices: Prices) -> Price | None:
     return Price(f"list price of {name}", listed=(spec.provider, spec.name))
 
 
-def check_prices(prices: Prices, labels: Sequence[str]) -> None:
-    for label in prices:
+def check_labels(what: str, given: Iterable[str], labels: Sequence[str]) -> None:
+    for label in given:
         if label not in labels:
-            raise InputError(f"a price is given for an {unknown('model', label, dict.fromkeys(labels))}")
+            raise InputError(f"a {what} is given for an {unknown('model', label, dict.fromkeys(labels))}")
 
 
 def parse_prices(texts: Sequence[str]) -> Prices:
@@ -54,6 +54,8 @@ def parse_prices(texts: Sequence[str]) -> Prices:
     for text in texts:
         if not (match := re.fullmatch(rf"(.+)={_NUMBER}/{_NUMBER}", text)):
             raise InputError(f"{text!r} is no price. Write LABEL=INPUT/OUTPUT in dollars a million tokens: m=0.4/1.6.")
+        if match[1].strip() in prices:
+            raise InputError(f"--price is given twice for {match[1].strip()}. Give it once.")
         prices[match[1].strip()] = float(match[2]), float(match[3])
     return prices
 

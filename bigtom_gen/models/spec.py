@@ -1,13 +1,15 @@
 """How users name a model: `[LABEL=]provider/name[@URL]`."""
 
+import os
 import re
 from dataclasses import dataclass, replace
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from bigtom_gen.errors import InputError
 
 PROVIDERS = ("openai", "anthropic", "hf", "file")
-_SPEC = re.compile(rf"(?:([^=]+?)\s*=\s*)??(({'|'.join(PROVIDERS)})/(.+))", re.IGNORECASE)
+_SPEC = re.compile(rf"(?:([^=]+?)\s*=\s*)?(({'|'.join(PROVIDERS)})/(.+))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,33 @@ class ModelSpec:
         if provider in ("openai", "anthropic") and (endpoint := re.fullmatch(r"(.+?)@(\w+://.*|[\w.-]+:\d+.*)", name)):
             name, url = endpoint[1], _checked(endpoint[2])
         return cls(label or spec, spec, provider, name, url)
+
+    @property
+    def has_label(self) -> bool:
+        return self.label != self.spec
+
+    @property
+    def path(self) -> Path:
+        """The name as a folder, for the providers that take one."""
+        return Path(os.path.expanduser(self.name))  # noqa: PTH111 - pathlib's raises for an unknown user.
+
+    @property
+    def exchanged_as(self) -> str:
+        """The model that a `file/` folder's requests name."""
+        return self.label if self.has_label else self.path.name
+
+    @property
+    def address(self) -> str | None:
+        """What a back end calls this model, where the spec alone tells that."""
+        if self.provider == "file":
+            return f"{self.exchanged_as}=file/{os.path.normpath(self.name)}"
+        if not self.url:
+            return None
+        from httpx2 import URL
+
+        # As the SDKs spell it.
+        url = URL(self.url)
+        return f"{self.provider}/{self.name}@{url if url.path.endswith('/') else url.copy_with(path=f'{url.path}/')}"
 
     def labelled(self, label: str) -> "ModelSpec":
         return replace(self, label=label)
@@ -61,6 +90,6 @@ def _checked(url: str) -> str:
     if parts.username or parts.password or parts.query:
         raise InputError(
             "an endpoint is recorded with the results, so it may hold no password or query. "
-            "Put the key in OPENAI_API_KEY or ANTHROPIC_API_KEY."
+            "Put the key in a variable, and name that with --key LABEL=VARIABLE."
         )
     return url

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bigtom_gen.models.calls import CallFailed, Reply, Request
 from bigtom_gen.models.model import Model
-from bigtom_gen.text import without_thinking
+from bigtom_gen.thinking import without_thinking
 
 log = logging.getLogger(__name__)
 

@@ -13,6 +13,7 @@ from bigtom_gen.errors import InputError
 from bigtom_gen.files import StrPath, read_text
 from bigtom_gen.records import Scenario
 from bigtom_gen.seeds import digest
+from bigtom_gen.splits.bigtom_columns import COLUMNS, named_places
 from bigtom_gen.splits.store import Role, Split, SplitManifest, check_length, find_target
 from bigtom_gen.suites import load_suite
 from bigtom_gen.text import NEGATIONS, one_line, sentences, words
@@ -21,12 +22,6 @@ log = logging.getLogger(__name__)
 
 MAX_BYTES = 100 * 10**6
 STORY = ("context", "desire", "initial_percept", "initial_belief", "event")
-COLUMNS = (
-    *("story", "aware", "unaware", "action_new", "action_old"),
-    *("belief_question", "desire_question", "action_question"),
-    *("belief_new", "desire_new", "will_new", "belief_old", "desire_old", "will_old"),
-    *("random_event", "aware_random", "unaware_random"),
-)
 # Of each pair, the first as a rule shares more words with the slot named third, or else has the negation.
 _PAIRS = (
     ("unaware", "aware", None),
@@ -80,13 +75,18 @@ def _data_rows(file: Path) -> Iterator[tuple[str, list[str]]]:
     # Prose holds commas too, but only the true separator follows the questions.
     table = max(tables, key=lambda rows: sum(cell.rstrip().endswith("?") for row in rows for cell in row))
     used = {column for row in table for column, cell in enumerate(row) if cell.strip()}
-    started = False
+    started, places = False, None
     for number, row in enumerate(table, 1):
         kept = (cell.strip() for column, cell in enumerate(row) if column in used)
         cells = list(dropwhile(lambda cell: not cell or cell.isdigit(), kept))
-        if any(cells) and not _is_heading(cells, started):
+        if not any(cells):
+            continue
+        if not _is_heading(cells, started):
             started = True
-            yield f"{file}, row {number}", cells
+            named = places and [row[column].strip() if column < len(row) else "" for column in places]
+            yield f"{file}, row {number}", named or cells
+        elif sum(map(bool, cells)) > len(COLUMNS) / 2:
+            places = named_places([cell.strip() for cell in row], f"{file}, row {number}")
 
 
 def _is_heading(cells: list[str], started: bool) -> bool:
@@ -127,7 +127,7 @@ def _slots(cells: list[str], place: str) -> dict[str, str]:
 
 
 def _refuse_exchanged_columns(scenarios: list[Scenario], file: Path) -> None:
-    """Columns are read by position, and exchanging two of a kind would invert keys without any other sign."""
+    """Without a header, exchanging two of a kind would invert keys without any other sign."""
     for first, second, echoed in _PAIRS:
         leanings = [_fit(s.slots, second, echoed) - _fit(s.slots, first, echoed) for s in scenarios]
         if sum((leaning > 0) - (leaning < 0) for leaning in leanings) > max(2, len(scenarios) / 2):

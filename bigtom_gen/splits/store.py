@@ -14,13 +14,16 @@ from bigtom_gen.files import (
     bundled,
     find_yaml,
     read_manifest,
+    read_records,
     release,
     stream_records,
     write_bytes,
     write_lines,
 )
+from bigtom_gen.fixed import Fixed
 from bigtom_gen.records import Item, Scenario
-from bigtom_gen.suites import load_suite
+from bigtom_gen.splits.turns import with_turns
+from bigtom_gen.suites import Suite, load_suite
 
 FORMAT = 1
 BUILTIN = "builtin"
@@ -92,6 +95,18 @@ class Split:
             override or find_yaml("template", self.manifest.template, bundled("templates"), self.path / "split.json")
         )
 
+    def suite(self, name: StrPath | None, template: StrPath | None = None) -> Suite:
+        return self.checked(load_suite(name, self.template(template)))
+
+    def checked(self, suite: Suite) -> Suite:
+        """Refuse finished items that are of no scenario of this split. Those of a rejected one are left out."""
+        if isinstance(suite.engine, Fixed):
+            accepted = {each.id for each in self.scenarios or _Stored(self.path / "scenarios.jsonl")}
+            path = self.path / "rejected.jsonl"
+            rejected = {each.id for each in read_records(path, Scenario)} if path.exists() else set()
+            suite.engine.require_scenarios(accepted, rejected, self.name)
+        return suite
+
     def copy(self, path: Path, scenario_ids: Container[str]) -> None:
         """Save some of the scenarios as a split of their own."""
         if (self.path / OWN_TEMPLATE).exists():
@@ -110,6 +125,9 @@ class _Stored:
     path: Path
 
     def __iter__(self) -> Iterator[Scenario]:
+        return with_turns(self._checked(), self.path.parent)
+
+    def _checked(self) -> Iterator[Scenario]:
         ids = set()
         for place, scenario in stream_records(self.path, Scenario):
             if scenario.id in ids:
@@ -167,4 +185,4 @@ def expand(
     """Yield each scenario of a split under each condition of a suite. A folder is read as the items are taken."""
     opened = split if isinstance(split, Split) else unfilled(split)
     scenarios = opened.scenarios if opened is split else _Stored(opened.path / "scenarios.jsonl")
-    return load_suite(suite, opened.template(template)).expand(scenarios, seed)
+    return opened.suite(suite, template).expand(scenarios, seed)

@@ -21,7 +21,6 @@ from bigtom_gen.studies.design import Design, Texts, default_paragraphs, materia
 from bigtom_gen.studies.identities import PRIVATE
 from bigtom_gen.studies.participants import EVENTS, RESULTS, design_of
 from bigtom_gen.studies.running import Study
-from bigtom_gen.suites import load_suite
 
 log = logging.getLogger(__name__)
 
@@ -44,13 +43,14 @@ def open_study(
         if before and (before.results or ((folder / EVENTS).exists() and (folder / EVENTS).stat().st_size)):
             run = _resumed(before, run)
         else:
-            run.save()
+            run.save_plan()
+            run.save_results()
             write_lines(folder / EVENTS, [])
         # Each consent text that was ever shown is kept, under the hash that those who agreed to it have.
         stored = run.manifest.study or {}
         consents = stored.get("consents", {}) | {digest(texts.consent)[:12]: texts.consent}
         run.manifest.study = stored | {"texts": vars(texts), "consents": consents}
-        write_lines(folder / "run.json", [run.manifest.model_dump_json(indent=2)])
+        run.save_manifest()
         yield Study(run, texts)
 
 
@@ -59,7 +59,7 @@ def _planned(splits: list[Split], folder: Path, suite: StrPath | None, design: D
         raise InputError("a human baseline is of one split. Give one, or mix several with --mode rate.")
     items: list[Item] = []
     for number, split in enumerate(splits, 1):
-        chosen = load_suite(suite, split.template())
+        chosen = split.suite(suite)
         own = matching(list(chosen.expand(split.scenarios[: design.limit], seed)), design.conditions)
         own = [item for item in own if item.kind != "rating" or design.mode == "answer"]
         if not own:

@@ -1,6 +1,7 @@
 """Who took part in a study and how far they came, as its folder has it. Nothing here knows a platform's id."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -73,11 +74,10 @@ def read_participants(run: Run) -> dict[str, Participant]:
 
 def read_excluded(folder: Path, people: dict[str, Participant]) -> set[str]:
     """The pseudonyms that the researcher has listed, one at the start of each line. The rest of it is theirs."""
-    lines = read_text(folder / EXCLUDED).splitlines() if (folder / EXCLUDED).exists() else []
     excluded = set()
-    for number, line in enumerate(lines, 1):
+    for place, line in _listed(folder):
         if words := re.findall(r"\w+", line.lower().partition("#")[0]):
-            first, place = words[0], f"{folder / EXCLUDED}, line {number}"
+            first = words[0]
             if first not in people:
                 raise InputError(f"{place}: {unknown('pseudonym', first, people)}")
             if others := [word for word in words if word in people and word != first]:
@@ -87,3 +87,13 @@ def read_excluded(folder: Path, people: dict[str, Participant]) -> set[str]:
                 )
             excluded.add(first)
     return excluded
+
+
+def _listed(folder: Path) -> Iterator[tuple[str, str]]:
+    """The lines of excluded.txt, in whatever case and with whatever ending an editor has saved it."""
+    for path in sorted(folder.iterdir()):
+        name = path.name.lower()
+        if re.fullmatch(r"exclu(ded?|sions?)(\.(txt|text|csv|md))*", name):
+            yield from ((f"{path}, line {n}", line) for n, line in enumerate(read_text(path).splitlines(), 1))
+        elif name.startswith("exclu") and not name.endswith(("~", ".bak", ".swp")):
+            raise InputError(f"{path} is not read. Save it as plain text named {EXCLUDED}, or move it away.")

@@ -14,7 +14,8 @@ from bigtom_gen.evaluation.plays import Episode, load_play
 from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.models.structured import Form
 from bigtom_gen.prompts import render
-from bigtom_gen.text import one_line, without_thinking, words
+from bigtom_gen.text import one_line, words
+from bigtom_gen.thinking import without_thinking
 from bigtom_gen.training.data import TEST_SHARE, divided, held_out
 
 TOP = 10

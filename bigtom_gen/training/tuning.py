@@ -17,7 +17,7 @@ from trl.trainer.sft_trainer import SFTTrainer
 
 from bigtom_gen.models.calls import Request
 from bigtom_gen.models.local_engine import Engine
-from bigtom_gen.models.local_prompts import prompt_text
+from bigtom_gen.models.local_prompts import Prompter
 from bigtom_gen.training.recipe import Recipe
 
 log = logging.getLogger(__name__)
@@ -46,9 +46,9 @@ class _Progress(transformers.TrainerCallback):
 
 def tune(engine: Engine, task: Task, recipe: Recipe, folder: Path, seed: int) -> tuple[list[str], list[str]]:
     """Train, from the last checkpoint if there is one, and save. Return the test's completions before and after."""
-    tokenizer, model = engine.load()
+    tokenizer, model = engine.prompter.tokenizer, engine.load()
     tokenizer.pad_token, tokenizer.padding_side = tokenizer.pad_token or tokenizer.eos_token, "left"
-    train, test = (list(_as_text(tokenizer, rows, task.prefill)) for rows in (task.train, task.test))
+    train, test = (list(_as_text(engine.prompter, rows, task.prefill)) for rows in (task.train, task.test))
     transformers.set_seed(seed)
     trainer = _trainer(model, tokenizer, train, task, recipe, folder / CHECKPOINTS, seed)
     trainer.remove_callback(transformers.PrinterCallback)
@@ -72,10 +72,11 @@ def _last_whole(folder: Path) -> str | None:
     return max((str(state.parent) for state in states), key=lambda name: int(name.rpartition("-")[2]), default=None)
 
 
-def _as_text(tokenizer: Any, rows: Rows, prefill: str) -> Iterator[dict[str, Any]]:
+def _as_text(prompter: Prompter, rows: Rows, prefill: str) -> Iterator[dict[str, Any]]:
     """The prompts are exactly those that the model gets as `hf/`."""
+    tokenizer = prompter.tokenizer
     for row in rows:
-        text = prompt_text(tokenizer, Request(row["prompt"], prefill=prefill), thinking=False)
+        text = prompter.text(Request(row["prompt"], prefill=prefill))
         # TRL has the tokenizer add its opening token, which a chat template may have written already.
         opening = tokenizer.bos_token if tokenizer("")["input_ids"][:1] == [tokenizer.bos_token_id] else ""
         yield row | {"prompt": text.removeprefix(opening), "prefill": prefill}

@@ -1,6 +1,7 @@
 """What the two sites share: pages, forms, headers and the server."""
 
 import asyncio
+import mimetypes
 import socket
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -52,6 +53,9 @@ async def read_form(request: Request) -> FormData:
 
 def new_site(guard: Guard, max_form_bytes: int) -> FastAPI:
     """`guard` sees each request first, and may answer in the site's place."""
+    # Windows' registry may call these plain text, which a browser will not run.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     site = FastAPI(openapi_url=None, redirect_slashes=False)
     site.mount("/assets", StaticFiles(directory=Path(__file__).with_name("assets")))
     site.add_middleware(RequestBodyLimitMiddleware, max_body_size=max_form_bytes)

@@ -29,9 +29,9 @@ events:
   lie_privately:
     - Next, ${who} lies to ${to} in a private message, read at once, claiming that ${state}.
   watch:
-    - Unknown to the others, ${who} has crept close enough to see and hear this and who is there, and then slips off again.
+    - Unknown to the others, ${who} has crept close enough to see and hear the change just described, and who is there, and slips off again having caught that one change only.
   distracted:
-    - Unknown to the others, ${who} is lost in thought just then, and takes in none of this.
+    - Unknown to the others, ${who} is lost in thought during the change just described, and misses that one change only.
 
 asides:
   - After a while, ${who} wonders what to have for dinner.

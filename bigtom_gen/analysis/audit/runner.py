@@ -86,7 +86,7 @@ def audit(
 ) -> Audit:
     """Try surface solvers on a split's items, and measure its repetition, balance and diversity."""
     split = load_split(split)
-    chosen = load_suite(suite, split.template(template))
+    chosen = split.suite(suite, template)
     expanded = list(chosen.expand(split.scenarios, seed))
     if len(split.scenarios) < FOLDS:
         raise InputError(f"{split.name} has {len(split.scenarios)} scenarios; cross-validation needs {FOLDS} or more.")

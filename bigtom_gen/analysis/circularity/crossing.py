@@ -16,7 +16,7 @@ from bigtom_gen.generation.runner import generate
 from bigtom_gen.models.calls import Settings
 from bigtom_gen.models.dispatch import Dispatch
 from bigtom_gen.models.pool import spent_in
-from bigtom_gen.models.prices import check_prices
+from bigtom_gen.models.prices import check_labels
 from bigtom_gen.models.running import run_sync
 from bigtom_gen.models.spec import ModelSpec, parse_specs
 from bigtom_gen.splits.store import Split
@@ -59,7 +59,8 @@ def cross_evaluate(
     matching_names(list(load_suite(suite, load_template(template)).engine.conditions), as_list(conditions))
     checker = [ModelSpec.parse(verifier)] if verifier else []
     shares = _Shares(Path(folder), [*specs, *checker], settings, dispatch or Dispatch())
-    check_prices(shares.dispatch.prices, [spec.label for spec in shares.specs])
+    for what, given in [("price", shares.dispatch.prices), ("key", shares.dispatch.keys)]:
+        check_labels(what, given, [spec.label for spec in shares.specs])
 
     def write(number: int) -> Split:
         path = Path(folder, "splits", names[number])
@@ -104,8 +105,10 @@ class _Shares:
     dispatch: Dispatch
 
     def of(self, part: Path, used: Sequence[ModelSpec]) -> Dispatch:
-        prices = {label: price for label, price in self.dispatch.prices.items() if label in {s.label for s in used}}
+        labels = {spec.label for spec in used}
+        prices = {label: price for label, price in self.dispatch.prices.items() if label in labels}
+        keys = {label: variable for label, variable in self.dispatch.keys.items() if label in labels}
         if (limit := self.dispatch.max_cost) is not None:
             others = [path for kind in ("splits", "runs") for path in self.folder.glob(f"{kind}/*/") if path != part]
             limit = max(0, limit - run_sync(spent_in(others, self.specs, self.settings, self.dispatch)))
-        return replace(self.dispatch, prices=prices, max_cost=limit)
+        return replace(self.dispatch, prices=prices, keys=keys, max_cost=limit)

@@ -12,7 +12,7 @@ from bigtom_gen.analysis.intervals import estimate
 from bigtom_gen.analysis.scores import Answer, accuracy, joint_outcomes
 from bigtom_gen.documents import dump_yaml
 from bigtom_gen.errors import InputError, require_at_least
-from bigtom_gen.evaluation.answering import Candidate, both_ways, choose_scoring
+from bigtom_gen.evaluation.answering import Candidate, choose_scoring
 from bigtom_gen.evaluation.methods import Method, find_method
 from bigtom_gen.files import StrPath, refuse_used, write_lines
 from bigtom_gen.models.calls import Settings
@@ -87,7 +87,7 @@ def harden(
 async def _harden(plan: _Plan, settings: Settings, dispatch: Dispatch) -> tuple[list[Pair], list[Check]]:
     async with open_pool(plan.folder, dispatch) as pool:
         candidates = [
-            Candidate(spec.label, pool.add(spec, settings), plan.method, choose_scoring(spec, plan.method))
+            Candidate(spec.label, pool.add(spec, settings), plan.method, choose_scoring(spec, plan.method, settings))
             for spec in plan.specs
         ]
         await pool.start()
@@ -95,7 +95,12 @@ async def _harden(plan: _Plan, settings: Settings, dispatch: Dispatch) -> tuple[
         for name in ["search", "random"] if plan.compare else ["search"]:
             search = Search(plan.dials, Dice(plan.seed, "search"), plan.keep, varies=name == "search")
             found[name] = await search.run(plan.trials, trial)
-        return found["search"], [check for each in candidates for check in await _check(plan, pool, each, found)]
+        checks = []
+        for spec, candidate in zip(plan.specs, candidates, strict=True):
+            checks += await _check(plan, pool, candidate, found)
+            if (backend := pool.add(spec, settings).backend).is_local:
+                await backend.close()
+        return found["search"], checks
 
 
 async def _try(plan: _Plan, pool: Pool, candidate: Candidate, pairs: Sequence[Pair], dice: Dice) -> list[float]:
@@ -126,8 +131,6 @@ async def _check(plan: _Plan, pool: Pool, candidate: Candidate, found: dict[str,
         story, twin = (accuracy(a for a in own if a.item.factors["version"] == version) for version in Pair._fields)
         unread = sum(answer.result.status != "answered" for answer in own)
         checks.append(Check(candidate.label, name, story, twin, estimate(joint_outcomes(own).values()), unread))
-    if candidate.model.backend.is_local:
-        await candidate.model.backend.close()
     return checks
 
 
@@ -136,7 +139,7 @@ def _items(plan: _Plan, pair: Pair, scenario: Scenario, dice: Dice, group: str) 
 
 
 async def _ask(pool: Pool, candidate: Candidate, items: list[Item]) -> list[Answer]:
-    questions = [(item, order) for item in items for order in both_ways(item)]
+    questions = [(item, order) for item in items for order in item.orders]
     results = await pool.gather("answers", questions, lambda asked: candidate.answer(*asked))
     return [Answer(item, result) for (item, _), result in zip(questions, results, strict=True)]
 

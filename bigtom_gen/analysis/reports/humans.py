@@ -50,7 +50,7 @@ def _is_of(series: Series, sample: Sample) -> bool:
 
 
 def _wording(item: Item) -> tuple[object, ...]:
-    """An item's id would not do: another seed or a rejected scenario turns its options, which people see shuffled."""
+    """An item's id would not do: another seed turns its options, which people see shuffled."""
     key = frozenset(item.options[index] for index in item.keyed)
     return item.scenario_id, item.condition, item.story, item.question, frozenset(item.options), key
 

@@ -1,8 +1,8 @@
 """Reports over any number of runs."""
 
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,13 +19,14 @@ from bigtom_gen.analysis.reports.tables import Table, factors_of
 from bigtom_gen.analysis.reports.usage import Usage, measure_usage
 from bigtom_gen.analysis.revisions import outdated
 from bigtom_gen.analysis.scores import grouped
-from bigtom_gen.analysis.series import Series, by_split, on_common_questions, series_of
+from bigtom_gen.analysis.series import Series, by_split, on_common_questions, rivals_of, series_of
 from bigtom_gen.errors import InputError, unknown
 from bigtom_gen.evaluation.plays import Play, load_play
-from bigtom_gen.evaluation.runs import Run, load_run, run_kind
+from bigtom_gen.evaluation.recovery import load_run
+from bigtom_gen.evaluation.runs import Run, run_kind
 from bigtom_gen.evaluation.selection import matching
 from bigtom_gen.files import StrPath, as_list
-from bigtom_gen.models.prices import Prices, check_prices
+from bigtom_gen.models.prices import Prices, check_labels
 from bigtom_gen.printable import Printable
 from bigtom_gen.suites import Layout
 
@@ -57,7 +58,10 @@ class Report(Printable):
         self.layouts, self.samples, self.plays, self.seed = layouts, samples, plays, seed
         self._baseline, self._prices = baseline, prices
         tabled = [table_with_humans(series, layout, samples) for series, layout in layouts.items()]
-        self.tables: list[Table] = [table for table, _ in tabled]
+        self.tables: list[Table] = [
+            replace(table, flags=[*table.flags, *_fuller(series, layouts)])
+            for series, (table, _) in zip(layouts, tabled, strict=True)
+        ]
         self.notes = [*notes, *dict.fromkeys(note for _, own in tabled for note in own)]
         self.studies: list[Study] = [summarise(sample, layout) for sample, layout in samples.items()]
 
@@ -80,6 +84,11 @@ class Report(Printable):
     @cached_property
     def usage(self) -> list[Usage]:
         return [measure_usage(series, self._prices) for series in self.layouts]
+
+    @property
+    def complete(self) -> bool:
+        """Whether every answer and episode that was asked for, of those reported, is there."""
+        return all(table.complete for table in self.tables) and not any(play.missing for play in self.plays)
 
     @property
     def warnings(self) -> list[str]:
@@ -183,15 +192,31 @@ def report(
     for factor in factors:
         if factor not in known:
             raise InputError(unknown("factor", factor, known))
-    check_prices(prices or {}, [each.first.model for each in series])
+    check_labels("price", prices or {}, [each.first.model for each in series])
     if conditions:
         notes.append(f"Only the conditions {', '.join(as_list(conditions))} are reported.")
+    notes += (
+        f"! {run.path / 'results.jsonl'} has {run.damaged} damaged lines. Repeating `bigtom eval` writes it anew."
+        for run in loaded
+        if run.damaged
+    )
     if common:
         series = _cut(series, notes)
     changes = {"rows": factors, "overall": True} if factors else {}
     layouts = {each: each.run.manifest.table.model_copy(update=changes) for each in series}
     studied = {each: each.run.manifest.table.model_copy(update=changes) for each in samples}
     return Report(layouts, studied, plays, [*notes, *_item_sets(series)], baseline, prices or {}, seed)
+
+
+def _fuller(series: Series, among: Iterable[Series]) -> Iterator[str]:
+    fullest, *others = rivals_of(series, among)
+    ours, most = series.fullness[0], fullest.fullness[0]
+    if series is not fullest and ours < most:
+        yield f"A FULLER table of this model and method has {most} answered, and this one {ours}: {fullest.name}."
+    elif series is fullest and others and others[0].fullness[0] < ours:
+        yield f"This is the fullest of {len(others) + 1} tables of this model and method, with {ours} answered."
+    elif others:
+        yield f"{len(others) + 1} tables of this model and method stand side by side. This is {series.name}."
 
 
 def _cut(series: list[Series], notes: list[str]) -> list[Series]:

@@ -64,7 +64,8 @@ def _scores(report: Report) -> Iterator[Sheet]:
             ", ".join(f"{count} {status}" for status, count in table.statuses.items()),
             *(f"! {flag}" for flag in table.flags),
         ]
-        title = ", ".join([table.model, table.method, f"scored by {table.scoring}", *settings, *grader])
+        scoring = f"scored by {table.scoring}" + (" at every position" if table.rotated else "")
+        title = ", ".join([table.model, table.method, scoring, *settings, *grader])
         yield Sheet(title, notes, grid_of(table.rows, table.columns, percent))
         yield from rating_sheets(table.name, table.ratings)
     humans = (humans_note(table) for table in report.tables if any(row.humans for row in table.rows))
@@ -110,12 +111,16 @@ def _differences(report: Report, comparisons: list["Comparison"]) -> Iterator[Sh
 
 def _position(report: Report) -> Iterator[Sheet]:
     for tables in grouped(report.tables, lambda table: table.item_set).values():
-        grid = [["", "picked A", "key was A", "same option in both orders"]]
+        grid = [["", "picked A", "key was A", "same option in every order"]]
         for table in tables:
             key = "" if table.position.key_first is None else f"{100 * table.position.key_first:.1f}"
             grid.append([table.name, percent(table.position.picked_first), key, percent(table.position.consistent)])
         grid = grid if any(row[-1] for row in grid[1:]) else [row[:-1] for row in grid]
-        yield Sheet(f"Position bias: {_where(report, tables[0])}", ["Percent of answered items."], grid)
+        yield Sheet(
+            f"Position bias: {_where(report, tables[0])}",
+            ["Percent of answered items, with each order taken by itself."],
+            grid,
+        )
 
 
 def _distances(report: Report) -> Iterator[Sheet]:

@@ -44,7 +44,7 @@ class Row(Cells[Estimate]):
 
 @dataclass(frozen=True)
 class Position:
-    """Over answered items: how often A was picked and was the key, and how often both orders got the same option."""
+    """Over answered items: how often A was picked and was the key, and how often all orders got the same option."""
 
     picked_first: Estimate | None
     key_first: float | None
@@ -64,6 +64,7 @@ class Table:
     settings: dict[str, Any]
     prompt: str | None
     grader: str | None
+    rotated: bool
     complete: bool
     accuracy: Estimate | None
     accuracy_answered: Estimate | None
@@ -98,15 +99,16 @@ def tabulate(series: Series, layout: Layout, study: Sample | None = None) -> Tab
         suite=series.suite,
         item_set=series.item_set,
         **series.first.model_dump(include={"model", "method", "scoring", "settings", "prompt", "grader"}),
+        rotated=series.first.rotated,
         complete=not statuses["error"],
         accuracy=scores.accuracy(answers),
         accuracy_answered=scores.accuracy(answered),
         statuses=statuses,
         graded=sum(answer.result.graded for answer in answers),
         letters=letters,
-        position=_position([answer for answer in answered if answer.item.kind == "choice"]),
+        position=_position([each for a in answered if a.item.kind == "choice" for each in scores.by_order(a)]),
         roles=series.roles,
-        flags=list(_flags(statuses, letters, series.roles)),
+        flags=list(_flags(statuses, {} if series.first.rotated else letters, series.roles)),
         columns=columns(rows, layout),
         rows=rows,
         ratings=scores.mean_ratings(answers, scores.over_scenarios),

@@ -1,0 +1,101 @@
+"""Positions, thoughts and schemas, with a tiny random model behind real kinds of chat template."""
+
+import json
+import threading
+from pathlib import Path
+
+import pytest
+from samples import write_jsonl
+
+import bigtom_gen
+from bigtom_gen.models.calls import Request
+
+torch = pytest.importorskip("torch", reason="the `local` extra is not installed")
+transformers = pytest.importorskip("transformers", reason="the `local` extra is not installed")
+tokenizers = pytest.importorskip("tokenizers", reason="the `local` extra is not installed")
+
+TURNS = "{% for m in messages %}<{{ m.role }}>{{ BEFORE if m.role == 'assistant' }}{{ m.content }}{% endfor %}"
+
+
+def template(opening="", before=""):
+    return TURNS.replace("BEFORE", repr(before)) + "{% if add_generation_prompt %}<assistant>" + opening + "{% endif %}"
+
+
+def tokenizer_with(chat_template):
+    alphabet = sorted(tokenizers.pre_tokenizers.ByteLevel.alphabet())
+    merges = [("Ġ", letter) for letter in "ABC"]
+    vocabulary = {token: number for number, token in enumerate([*alphabet, *map("".join, merges)])}
+    core = tokenizers.Tokenizer(tokenizers.models.BPE(vocabulary, merges))
+    core.pre_tokenizer = tokenizers.pre_tokenizers.ByteLevel(add_prefix_space=False)
+    core.decoder = tokenizers.decoders.ByteLevel()
+    return transformers.PreTrainedTokenizerFast(tokenizer_object=core, eos_token="<eos>", chat_template=chat_template)
+
+
+def saved(chat_template):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    config = transformers.LlamaConfig(vocab_size=260, eos_token_id=259, initializer_range=0.5, **sizes)
+    transformers.LlamaForCausalLM(config).save_pretrained("tiny")
+    tokenizer_with(chat_template).save_pretrained("tiny")
+    return "hf/tiny"
+
+
+@pytest.mark.parametrize(
+    ("chat_template", "ending"),
+    [
+        (template(), "<assistant>Answer:"),
+        (template("{{ '<think>' if enable_thinking else '<think></think>' }}"), "<assistant><think></think>Answer:"),
+        (template("<think>"), "<assistant><think>\n</think>\n\nAnswer:"),
+        (template("<think>", "<think></think>"), "<assistant><think></think>Answer:"),
+        (template("", "<|channel|>final<|message|>"), "<assistant><|channel|>final<|message|>Answer:"),
+    ],
+)
+def test_letters_are_scored_outside_any_thought(chat_template, ending):
+    from bigtom_gen.models.local_prompts import Prompter
+
+    request = Request([{"role": "user", "content": "Q"}], prefill="Answer:", choices=[" A", " B"])
+    assert Prompter(tokenizer_with(chat_template)).text(request) == f"<user>Q{ending}"
+
+
+def test_a_closed_thought_is_recorded_and_an_effort_lets_the_model_think(split):
+    model, options = saved(template("<think>")), {"limit": 1, "conditions": "1_percept*"}
+    bigtom_gen.evaluate(split, model, "run", **options)
+    settings = bigtom_gen.Settings(reasoning_effort="high", max_tokens=3)
+    scored, written = bigtom_gen.evaluate(split, "hf/./tiny", "run", settings=settings, **options).results
+    assert (scored.scoring, scored.settings["scored"]) == ("logprob", "after an empty thought")
+    assert (written.model, written.scoring, written.status, written.reply[:7]) == (
+        model,
+        "text",
+        "truncated",
+        "<think>",
+    )
+
+
+def test_the_default_score_does_not_depend_on_the_order_of_the_options(split):
+    model, found = saved(template()), []
+    items = [vars(item) for item in bigtom_gen.expand(split) if "percept" in item.condition]
+    Path("mine.yaml").write_text("{name: mine, engine: fixed, items: mine.jsonl}")
+    for number, options in enumerate([["red", "green", "blue"], ["green", "blue", "red"]]):
+        write_jsonl("mine.jsonl", [item | {"options": options, "answer": options.index("red")} for item in items])
+        run = bigtom_gen.evaluate(split, model, f"run{number}", suite="mine.yaml")
+        found.append([[result.logprobs[options.index(name)] for name in sorted(options)] for result in run.results])
+        assert [result.choice for result in run.results] == [r.logprobs.index(max(r.logprobs)) for r in run.results]
+    torch.testing.assert_close(*found, atol=1e-4, rtol=0)
+    apart = bigtom_gen.evaluate(split, model, "run1", suite="mine.yaml", both_orders=True)
+    assert [result.logprobs for result in apart.results[4:7]] == apart.results[0].by_order
+    assert [usage.calls for usage in bigtom_gen.report(apart).usage] == [12, 12]
+
+
+def test_structured_output_may_be_as_long_as_the_cap_allows():
+    from bigtom_gen.models.local_text import Writer
+
+    saved(template())
+    model, tokenizer = transformers.AutoModelForCausalLM.from_pretrained("tiny"), tokenizer_with(None)
+    wanted = {"text": "x" * 700, "list": [1] * 20}
+    script = [*tokenizer.encode(json.dumps(wanted)), tokenizer.eos_token_id]
+    liked = (1000.0 * torch.nn.functional.one_hot(torch.tensor([[token]]), 260) for token in script)
+    model.lm_head.register_forward_hook(lambda *_: next(liked, None))
+    fields = {"text": {"type": "string"}, "list": {"type": "array", "items": {"type": "integer"}}}
+    schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+    writer = Writer(model, tokenizer, bigtom_gen.Settings(max_tokens=900), threading.Event())
+    assert json.loads(writer.write([[1]], [schema], 2000, 0)[0].text) == wanted
