@@ -151,6 +151,10 @@ def test_columns_out_of_order_whose_names_are_unclear_are_refused():
         imported([header, row()])
 
 
+def test_a_repeated_row_counts_once():
+    assert [scenario.id[:4] for scenario in imported([row(0), row(1), row(0), row(2)])] == ["0001", "0002", "0004"]
+
+
 def test_line_breaks_settle_where_sentences_end():
     cells = row(initial_percept="Tea is in jar B.", initial_belief="Sugar is what she expects.")
     with pytest.raises(bigtom_gen.InputError, match="its own line"):

@@ -3,6 +3,7 @@
 import re
 import shutil
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -127,6 +128,9 @@ def test_a_mistyped_model_leaves_no_trace_and_one_that_failed_can_be_given_up(bi
     server.script = lambda call: error(404, "no")
     assert bigtom(other := f"eval split --model {server.model(name='typo')} -o run").status == 2
     assert {path.name: path.read_bytes() for path in Path("run").glob("*.json*")} == before
+    server.script = lambda call: (time.sleep(0.3), error(404, "no"))[-1] if call.body["model"] == "typo" else "A"
+    assert bigtom(f"{other} --model n={server.model(name='n')}".replace("-o run", "-o both")).status == 2
+    assert [table.model for table in bigtom_gen.report("both").tables] == ["n"]
     server.script = lambda call: error(402, "pay")
     assert (bigtom(other).status, bigtom("report run").status) == (1, 1)
     write_jsonl("run/asked.jsonl", read_jsonl("run/asked.jsonl")[:1])

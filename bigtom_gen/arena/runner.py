@@ -1,5 +1,6 @@
 """Playing episodes of a game."""
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,8 @@ from bigtom_gen.models.running import run_sync
 from bigtom_gen.models.spec import ModelSpec, parse_specs
 from bigtom_gen.seeds import Dice, digest
 
+# How much of the time may go on saving the episodes so far, which a report shows if the command is killed.
+SAVING_SHARE = 0.02
 GAMES: dict[str, type[Game]] = {"trade": Trade, "decrypto": Decrypto, "reference": Reference, "social": Social}
 
 
@@ -105,27 +108,37 @@ async def _play(game: Game, run: Play, specs: list[ModelSpec], settings: Setting
         run.save_manifest()
         await pool.resume()
 
-        async def one(place: tuple[int, str]) -> Episode:
+        due = time.monotonic()
+
+        async def one(place: tuple[int, str]) -> None:
+            nonlocal due
             number, arm = place
             seats = [*game.seat(manifest.players, number), *filter(None, [manifest.judge])]
             episode = Episode(number=number, arm=arm, unit=str(number), players=seats)
             await game.play(Table(episode, list(map(models.get, seats)), manifest.seed), Dice(manifest.seed, number))
-            return episode
+            run.episodes.append(episode)
+            if models and (started := time.monotonic()) >= due:
+                _save(game, run)
+                due = started + (time.monotonic() - started) / SAVING_SHARE
 
         done = {(episode.number, episode.arm) for episode in run.episodes}
         played, failures = await pool.attempt("episodes", [place for place in wanted if place not in done], one)
         if played or not pool.fault:
-            arms = list(manifest.wanted)
-            run.episodes = sorted([*run.episodes, *played], key=lambda each: (each.number, arms.index(each.arm)))
-            measures = [*game.measure(run.episodes), moves_measure(run.episodes)] if run.episodes else []
-            run.measures = [measure for measure in measures if any(row.cells for row in measure.rows)]
-            run.save()
+            _save(game, run)
         elif before:
             before.save_manifest()
         else:
             (run.path / "run.json").unlink()
         pool.finish(failures)
     return run
+
+
+def _save(game: Game, run: Play) -> None:
+    arms = list(run.manifest.wanted)
+    run.episodes = sorted(run.episodes, key=lambda each: (each.number, arms.index(each.arm)))
+    measures = [*game.measure(run.episodes), moves_measure(run.episodes)] if run.episodes else []
+    run.measures = [measure for measure in measures if any(row.cells for row in measure.rows)]
+    run.save()
 
 
 def _take_up(run: Play, before: Play) -> None:
@@ -139,7 +152,7 @@ def _take_up(run: Play, before: Play) -> None:
             f"{run.path} holds episodes with other {differing} ({theirs[differing]}). Use a new folder; a copy of "
             "journal.sqlite in it saves making the same calls again."
         )
-    run.episodes, asked = before.episodes, run.manifest.wanted
+    run.episodes, asked = list(before.episodes), run.manifest.wanted
     run.manifest.wanted = before.manifest.wanted | asked
     for episode in run.episodes:
         if episode.arm in asked:

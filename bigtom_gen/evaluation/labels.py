@@ -3,7 +3,7 @@
 import logging
 
 from bigtom_gen.errors import InputError
-from bigtom_gen.evaluation.recovery import graders_in
+from bigtom_gen.evaluation.implied import graders_in
 from bigtom_gen.evaluation.runs import GraderUsed, ModelUsed, Run, remember
 from bigtom_gen.models.identities import two_models
 from bigtom_gen.models.model import Model

@@ -1,22 +1,21 @@
 """Opening a run whole: what its results lack is rebuilt from the journal, or else stands as missing."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bigtom_gen.errors import BigtomError, InputError
+from bigtom_gen.errors import BigtomError
 from bigtom_gen.evaluation.answering import Candidate
+from bigtom_gen.evaluation.implied import add_defaults, graders_in, implied_gaps
 from bigtom_gen.evaluation.methods import find_method
 from bigtom_gen.evaluation.runs import ASKED, Asked, Question, Result, Run, Way, read_run
-from bigtom_gen.evaluation.selection import matching, questions_of
 from bigtom_gen.files import StrPath
 from bigtom_gen.models.calls import Call, CallFailed, Reply, Request
 from bigtom_gen.models.journal import Journal
 from bigtom_gen.models.running import run_sync
-from bigtom_gen.models.spec import ModelSpec
 
 log = logging.getLogger(__name__)
 
@@ -83,7 +82,7 @@ def _gaps(run: Run) -> list[tuple[Asked, list[Question]]]:
     """The questions of each series that have no answer. For a run without asked.jsonl, they are worked out."""
     implied = []
     if not (run.path / ASKED).exists():
-        implied = list(_implied(run))
+        implied = list(implied_gaps(run))
     else:
         known = {asked.series for asked in run.asked}
         # Deleting a series' line gives up what it lacks.
@@ -100,46 +99,11 @@ def _gaps(run: Run) -> list[tuple[Asked, list[Question]]]:
     return [(asked, questions) for asked, questions in [*gaps, *implied] if questions]
 
 
-def _implied(run: Run) -> Iterator[tuple[Asked, list[Question]]]:
-    """What the commands of a run without asked.jsonl may have asked, and no row answers.
-
-    Their arguments do not say how large the split was at the time. So a question is certain to be lost only if its item
-    has no row at all; any other counts only if the journal has its answer.
-    """
-    seen = {(row.model, row.method, row.question) for row in run.results}
-    used, scenarios = {row.item_id for row in run.results}, list(dict.fromkeys(i.scenario_id for i in run.items))
-    for command in reversed(run.manifest.commands):
-        first, wanted = set(scenarios[: command.get("limit")]), []
-        with suppress(InputError):
-            wanted = [item for item in matching(run.items, command.get("conditions", ())) if item.scenario_id in first]
-        questions = questions_of(wanted, command.get("both_orders", False), command.get("samples", 1))
-        for way in _ways(run, command):
-            lacking = [question for question in questions if (way.model, way.method, question) not in seen]
-            seen.update((way.model, way.method, question) for question in lacking)
-            if certain := [question for question in lacking if question[0] not in used]:
-                run.ask(way, certain)
-            yield Asked(**way.way), [question for question in lacking if question[0] in used]
-
-
-def _ways(run: Run, command: Mapping[str, Any]) -> Iterator[Asked]:
-    """A row tells the settings best, since a back end adds its defaults to a command's."""
-    grader = ModelSpec.parse(command["grader"]).label if command.get("grader") else None
-    for label in (ModelSpec.parse(text).label for text in command.get("models", ())):
-        for method in map(find_method, command.get("methods") or ["0shot"]):
-            settings = command.get("settings", {})
-            rows = (row for row in run.results if (row.model, row.method) == (label, method.name))
-            if row := max(rows, key=lambda row: len(settings.items() & row.settings.items()), default=None):
-                yield Asked(**row.way)
-            elif label in run.manifest.models:
-                from_command = {"settings": settings, "prompt": method.version, "grader": grader}
-                yield Asked(model=label, method=method.name, scoring=command.get("scoring") or "text", **from_command)
-
-
 async def _rebuild(run: Run, gaps: list[tuple[Asked, list[Question]]], journal: Journal) -> None:
     items, found = {item.id: item for item in run.items}, []
     for asked, questions in gaps:
         if not (run.path / ASKED).exists() and all(row.series != asked.series for row in run.results):
-            _add_defaults(asked, run.manifest.models[asked.model].identity, journal)
+            add_defaults(asked, run.manifest.models[asked.model].identity, journal)
         if not (candidate := _replayed(run, asked, journal)):
             continue
         own = []
@@ -152,15 +116,6 @@ async def _rebuild(run: Run, gaps: list[tuple[Asked, list[Question]]], journal: 
     if found:
         log.info("%s: %d answers that results.jsonl lacks were taken from the journal.", run.path, len(found))
     run.add(found)
-
-
-def _add_defaults(asked: Asked, identity: str, journal: Journal) -> None:
-    """Where all of a series' rows are lost, only the journal knows what the back end added to a command's settings."""
-    for call, _ in journal.calls(identity):
-        settings = ({"max_tokens": call.cap} if call.cap else {}) | call.asked["settings"]
-        if not call.asked["choices"] and asked.settings.items() <= settings.items():
-            asked.settings = settings
-            return
 
 
 def _replayed(run: Run, way: Way, journal: Journal) -> Candidate | None:
@@ -177,10 +132,6 @@ def _grader(run: Run, label: str, journal: Journal) -> _Journalled:
     if used := run.manifest.graders.get(label):
         return _Journalled(journal, used.identity, used.settings)
     return _Journalled(journal, next((spec.address or "" for spec in graders_in(run) if spec.label == label), ""), {})
-
-
-def graders_in(run: Run) -> list[ModelSpec]:
-    return [ModelSpec.parse(command["grader"]) for command in run.manifest.commands if command.get("grader")]
 
 
 def _mark_missing(run: Run) -> None:

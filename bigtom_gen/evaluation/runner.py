@@ -182,11 +182,16 @@ async def _evaluate(plan: _Plan, dispatch: Dispatch) -> Run | Forecast:
         except InputError:
             _take_back(before)
             raise
-        # A mistyped name or key leaves the run as it was.
-        if isinstance(pool.fault, InputError) and not any(map(_has_begun, entrants)):
+        # A model whose name or key was mistyped leaves the run as it was.
+        kept = [each for each in entrants if _has_begun(each) or not isinstance(pool.fault, InputError)]
+        if not kept:
             _take_back(before)
         else:
-            run.add(answers)
+            if len(kept) < len(entrants):
+                run.asked = before.asked
+                _note_plan(run, plan, kept)
+            series = {candidate.asked.series for entrant in kept for candidate in entrant.candidates}
+            run.add(answer for answer in answers if answer.series in series)
             note_served(run, pool)
             run.save_manifest()
             run.save_results()
@@ -246,6 +251,7 @@ async def _ask_all(
         model, grader, candidates = entrant
         jobs = [(candidate, question) for candidate in candidates for question in plan.questions]
         results: dict[int, Result] = {}
+        model.is_proven = any((each.asked.series, question) in answered for each, question in jobs)
 
         async def ask(index: int) -> None:
             results[index] = await answer(*jobs[index])

@@ -51,6 +51,8 @@ class Model:
         self._room = asyncio.Semaphore(self.concurrency)
         self._calls: dict[str, asyncio.Task[Reply]] = {}
         self.has_replied = self.is_at_fault = False
+        # Whether it has answered under these settings before, so that a refused request is no sign of wrong ones.
+        self.is_proven = False
         self._failures = 0
 
     @cached_property
@@ -122,10 +124,11 @@ class Model:
 
     def _count(self, failure: CallFailed) -> None:
         self._failures += 1
-        limit = FAILURES_IN_A_ROW if self.has_replied else FAILURES_BEFORE_ANY_REPLY
+        is_proven = self.has_replied or self.is_proven
+        limit = FAILURES_IN_A_ROW if is_proven else FAILURES_BEFORE_ANY_REPLY
         if self.stopped or self._shared.fault or (self._failures < limit and not isinstance(failure, Exhausted)):
             return
-        if isinstance(failure, Rejected) and not self.has_replied:
+        if isinstance(failure, Rejected) and not is_proven:
             message = f"{self.label}: the request was refused ({failure}). Check name and settings."
             self._shared.fault, self.is_at_fault = InputError(message), True
         else:

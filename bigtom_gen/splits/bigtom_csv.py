@@ -61,9 +61,10 @@ def _read_scenarios(file: Path) -> list[Scenario]:
     if not scenarios:
         raise InputError(f"{file}: no scenarios found. Each row needs the {len(COLUMNS)} text columns of bigtom.csv.")
     _refuse_exchanged_columns(scenarios, file)
-    if repeats := len(scenarios) - len({digest(scenario.slots) for scenario in scenarios}):
-        log.warning("%s: %d rows repeat an earlier row. They are kept, so they will count twice.", file, repeats)
-    return scenarios
+    distinct = {digest(scenario.slots): scenario for scenario in reversed(scenarios)}
+    if repeats := len(scenarios) - len(distinct):
+        log.warning("%s: %d rows repeat an earlier row, and are left out.", file, repeats)
+    return [scenario for scenario in scenarios if distinct[digest(scenario.slots)] is scenario]
 
 
 def _data_rows(file: Path) -> Iterator[tuple[str, list[str]]]:

@@ -1,0 +1,72 @@
+"""What was asked of a run that has no asked.jsonl, worked out from the arguments of its commands."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from bigtom_gen.errors import InputError
+from bigtom_gen.evaluation.methods import find_method
+from bigtom_gen.evaluation.runs import Asked, Question, Result, Run
+from bigtom_gen.evaluation.selection import matching, questions_of
+from bigtom_gen.models.journal import Journal
+from bigtom_gen.models.spec import ModelSpec
+
+Command = Mapping[str, Any]
+
+
+def implied_gaps(run: Run) -> Iterator[tuple[Asked, list[Question]]]:
+    """Note the questions that are surely lost as asked, and yield those that count only if the journal has them.
+
+    The arguments do not say how large the split was at the time, so it is sure only where an item has no row at all.
+    """
+    seen, commands = {(row.measure, row.question) for row in run.results}, run.manifest.commands
+    used, scenarios = {row.item_id for row in run.results}, list(dict.fromkeys(i.scenario_id for i in run.items))
+    selections = {str([command.get(name) for name in ("per_scenario", "conditions", "limit")]) for command in commands}
+    for command in commands:
+        first, wanted = set(scenarios[: command.get("limit")]), []
+        with suppress(InputError):
+            wanted = [item for item in matching(run.items, command.get("conditions", ())) if item.scenario_id in first]
+        questions = questions_of(wanted, command.get("both_orders", False), command.get("samples", 1))
+        for way in _ways(run, command):
+            measure = way.measure
+            lacking = [question for question in questions if (measure, question) not in seen]
+            seen.update((measure, question) for question in lacking)
+            if lost := [question for question in lacking if question[0] not in used]:
+                run.ask(way, lost)
+            # A sample cannot be drawn again from among other commands' items.
+            if not command.get("per_scenario") or len(selections) == 1:
+                yield way, [question for question in lacking if question[0] in used]
+
+
+def _ways(run: Run, command: Command) -> Iterator[Asked]:
+    """A row tells the settings best, since a back end adds its defaults to a command's."""
+    grader = ModelSpec.parse(command["grader"]).label if command.get("grader") else None
+    settings = {name: value for name, value in command.get("settings", {}).items() if name != "device"}
+    for label in (ModelSpec.parse(text).label for text in command.get("models", ())):
+        for method in map(find_method, command.get("methods") or ["0shot"]):
+            rows = (r for r in run.results if (r.model, r.method) == (label, method.name) and _fits(r, command))
+            if row := max(rows, key=lambda row: (row.scoring == "logprob", row.grader == grader), default=None):
+                yield Asked(**row.way)
+            elif label in run.manifest.models:
+                given: dict[str, Any] = {"settings": settings, "prompt": method.version, "grader": grader}
+                yield Asked(model=label, method=method.name, scoring=command.get("scoring") or "text", **given)
+
+
+def _fits(row: Result, command: Command) -> bool:
+    settings = command.get("settings", {})
+    names = ["temperature", "reasoning_effort"] if row.scoring == "text" else []
+    names += ["dtype"] if "dtype" in settings and "dtype" in row.settings else []
+    return command.get("scoring") in (None, row.scoring) and all(row.settings.get(n) == settings.get(n) for n in names)
+
+
+def add_defaults(asked: Asked, identity: str, journal: Journal) -> None:
+    """Where all of a series' rows are lost, only the journal knows what the back end added to a command's settings."""
+    for call, _ in journal.calls(identity):
+        settings = ({"max_tokens": call.cap} if call.cap else {}) | call.asked["settings"]
+        if not call.asked["choices"] and asked.settings.items() <= settings.items():
+            asked.settings = settings
+            return
+
+
+def graders_in(run: Run) -> list[ModelSpec]:
+    return [ModelSpec.parse(command["grader"]) for command in run.manifest.commands if command.get("grader")]
