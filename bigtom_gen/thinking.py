@@ -2,11 +2,12 @@
 
 import re
 
-_NAME = r"(?:\w+:)?(?:think(?:ing)?|thoughts?|reasoning(?:_content)?|analysis|scratchpad|inner_monologue)(?::\w+)?"
+_NAME = r"(?:\w+:)?(?:think(?:ing)?|thoughts?)(?::\w+)?"
+# No template has these, so where one is left open it is only a heading.
+_BY_HABIT = re.compile(r"<(reasoning|analysis|scratchpad)>.*?</\1>", re.IGNORECASE | re.DOTALL)
 OPENER = re.compile(
-    rf"[<◁\[]\|?{_NAME}\|?[>▷\]]|<\|(?:(?:begin|start)_(?:of_)?(?:thought|think(?:ing)?)|inner_prefix)\|>"
-    r"|<\|channel>thought|<\|channel\|>analysis|<\|content_thinking\|>|to=self<\|message\|>"
-    r"|Here (?:is my thought process|are my reasoning steps):",
+    rf"[<◁]\|?{_NAME}\|?[>▷]|\[THINK\]|<\|(?:(?:begin|start)_(?:of_)?(?:thought|think(?:ing)?)|inner_prefix)\|>"
+    r"|<\|channel>thought|<\|channel\|>analysis|<\|content_thinking\|>|to=self<\|message\|>",
     re.IGNORECASE,
 )
 CLOSER = re.compile(
@@ -19,7 +20,7 @@ CLOSER = re.compile(
 
 def without_thinking(reply: str) -> str:
     """Drop each thought, also where the template opened it or the reply never closed it."""
-    *closed, last = CLOSER.split(reply)
+    *closed, last = CLOSER.split(_BY_HABIT.sub("\n", reply).strip() or reply)
     said = ""
     for part in closed:
         before, *thought = OPENER.split(part, maxsplit=1)

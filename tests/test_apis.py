@@ -30,7 +30,9 @@ def test_a_missing_key_names_its_variable(bigtom, split, provider):
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_the_key_is_sent_but_never_written_down(bigtom, server, split, provider, monkeypatch):
     monkeypatch.setenv("MINE", "sk-secret")
-    server.script = lambda call: error(500, "bad sk-secret") if "ab1" in call.prompt else "A"
+    server.script = lambda call: (
+        error(500, "bad sk-secret") if "ab1" in call.prompt else error(400, "sk-secret", "content_filter")
+    )
     outcome = bigtom(f"eval split --model m={server.model(provider)} -o run --condition 1_percept* --key m=MINE")
     assert "sk-secret" in str(server.calls[0].headers)
     assert "sk-secret" not in outcome.err

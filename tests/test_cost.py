@@ -113,6 +113,30 @@ def test_a_model_with_a_lower_limit_of_its_own_is_not_held_up_by_ours(bigtom, se
     assert (outcome.status, "3 answered, 0 unparsed, 1 truncated" in outcome.out, sum(billed)) == (0, True, 4150)
 
 
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        error(429, "Request too large for m on tokens per min (TPM): Limit 3000"),
+        error(400, "Range of max_tokens should be [1, 3000]"),
+        error(402, "This request requires more credits, or fewer max_tokens."),
+        error(400, "Bad request."),
+    ],
+)
+def test_the_cap_that_the_limit_adds_stops_no_run(bigtom, server, split, refusal):
+    server.script = lambda call: refusal if call.body.get("max_tokens", 0) > 3000 else "A"
+    assert bigtom(f"eval split --model m={server.model()} -o run --price m=0/10 --max-cost 1 --limit 1").status == 0
+
+
+def test_the_limit_holds_at_a_server_that_ignores_caps(bigtom, server, split):
+    def script(call):
+        usage = {"prompt_tokens": 20, "completion_tokens": 5, "total_tokens": 30_020 if len(server.calls) > 1 else 25}
+        return Raw(200, completion(Says("A")) | {"usage": usage})
+
+    server.script = script
+    outcome = bigtom(f"eval split --model m={server.model()} -o run --price m=0/10 --max-cost 1")
+    assert (len(server.calls), "Spent: $0.900" in outcome.err) == (4, True)
+
+
 def test_tries_that_may_have_been_billed_count_toward_the_limit(bigtom, server, split):
     server.script = lambda call: Raw(200, completion(Says(None)))
     line = f"eval split --model m={server.model()} -o run {PRICE} --max-tokens 5 --max-cost 12"

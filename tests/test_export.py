@@ -66,6 +66,7 @@ def test_an_export_holds_no_rejected_draft_endpoint_or_local_path(bigtom, server
     split = bigtom_gen.generate(
         "split", server.model(), verifier=verifier, reviser=reviser, n=3, rounds=0, suites="paper"
     )
+    Path("split/README.md").write_text(f"Made in {tmp_path}/work, with http://127.0.0.1:1/v1.")
     assert "ab2" in Path("split/rejected.jsonl").read_text()
     assert "lacks the slots of robust, second-order, alterations, nested" in bigtom("export split out --to hf").err
     exported = everything_in("out")

@@ -127,12 +127,16 @@ def test_a_full_disk_is_named_and_the_command_resumes(bigtom, server, before, fi
     line = f"eval split --model {server.model()} -o run --concurrency 2"
     if before:
         bigtom(f"{line} {before}")
+    else:
+        # The items are stored first, and those of one scenario fit.
+        before = "--limit 1 --both-orders"
+        line += " --both-orders"
     with started(
         f"{line} {before}", "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (150_000, 150_000))"
     ) as process:
         message = process.communicate(timeout=60)[1]
     assert (process.returncode, message.count("\n"), message.startswith(f"run/{file}: ")) == (1, 1, True)
-    assert (bigtom(line).status, len(server.calls) <= 92 + 2) == (0, True)
+    assert (bigtom(line).status, len(server.calls) <= 92 * (1 + ("both" in line)) + 2) == (0, True)
     assert_undisturbed(bigtom, line)
 
 

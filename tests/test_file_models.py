@@ -92,6 +92,13 @@ def test_a_folder_typed_as_another_path_is_the_same_model(bigtom, split, label, 
     assert [row["correct"] for row in read_jsonl("../run/results.jsonl")] == [True] * 100
 
 
+def test_a_labelled_folder_can_be_renamed(bigtom, split):
+    bigtom("eval split --model m=file/box -o run")
+    write_jsonl("box/answers.jsonl", answers(read_jsonl("box/requests.jsonl")))
+    Path("box").rename("done")
+    assert [bigtom("eval split --model m=file/done -o run").status for _ in range(2)] == [0, 0]
+
+
 @pytest.mark.parametrize("journal_is_gone", [False, True])
 def test_corrected_answers_are_refused_and_count_in_a_new_run(bigtom, split, journal_is_gone):
     bigtom(LINE)

@@ -1,7 +1,10 @@
 """What releases stored, which every later one must open. tests/fixtures/README.md says what the samples are."""
 
 import json
+import re
 import shutil
+import sqlite3
+from contextlib import closing
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -59,6 +62,29 @@ def test_a_run_that_was_cut_and_has_no_journal_is_incomplete():
     Path("run/results.jsonl").write_text("".join(Path("run/results.jsonl").read_text().splitlines(True)[:2]))
     Path("run/journal.sqlite").unlink()
     assert [table.statuses["error"] for table in bigtom_gen.report("run").tables] == [2]
+
+
+def test_rows_that_a_later_command_lost_are_missing_without_the_journal():
+    Path("api-run/results.jsonl").write_text("".join(Path("api-run/results.jsonl").read_text().splitlines(True)[:-1]))
+    Path("api-run/journal.sqlite").unlink()
+    assert [table.statuses["error"] for table in bigtom_gen.report("api-run").tables] == [0, 0, 1]
+
+
+def test_a_journal_alone_goes_on_at_another_port(server):
+    Path("alone").mkdir()
+    shutil.copy("api-run/journal.sqlite", "alone")
+    with pytest.raises(bigtom_gen.InputError, match="two models here have that name"):
+        bigtom_gen.evaluate("split", [f"o={server.model()}", f"p={server.model()}/x"], "alone", conditions=PAIR)
+    assert (
+        len(bigtom_gen.evaluate("split", f"o={server.model()}", "alone", conditions=PAIR).results),
+        server.calls,
+    ) == (4, [])
+
+
+def test_a_run_that_pooled_two_models_is_flagged():
+    with closing(sqlite3.connect("api-run/journal.sqlite")) as journal, journal:
+        journal.execute("UPDATE calls SET reply = json_set(reply, '$.served_by', 'qwen') WHERE rowid % 2")
+    assert re.search("MIXED: the server answered as (m and as qwen|qwen and as m)", str(bigtom_gen.report("api-run")))
 
 
 def test_a_split_that_was_left_unfinished_goes_on_at_another_port(server):

@@ -131,6 +131,21 @@ def test_exchanged_columns_are_refused(first, second):
         HEADER.split(",")[:17],
         list(COLUMNS),
         [
+            *("story", "percept_tb", "percept_fb", "Action true belief", "Action false belief"),
+            *(
+                "belief_q",
+                "desire_q",
+                "action_q",
+                "belief_tb",
+                "desire_tb",
+                "will_tb",
+                "belief_fb",
+                "desire_fb",
+                "will_fb",
+            ),
+            *("random_event", "random_tb", "random_fb"),
+        ],
+        [
             *("Story", "Aware of event", "Not Aware of event", "Action given new state", "Action given initial state"),
             *("Belief Question", "Desire Question", "Action Question", "Belief Aware", "Desire Aware", "Action Aware"),
             *("Belief not Aware", "Desire not Aware", "Action not Aware"),

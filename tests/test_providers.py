@@ -60,6 +60,18 @@ def test_each_ending_gets_its_status_and_only_an_error_is_asked_again(bigtom, sp
         assert (bigtom(line).status, len(server.calls)) == (0, status == "error")
 
 
+@pytest.mark.parametrize(
+    "sent",
+    [
+        Raw(403, "<p>Request blocked. Try again later.", "text/html"),
+        error(403, "Your account has been flagged for abuse."),
+    ],
+)
+def test_a_gateway_or_an_account_that_is_blocked_is_no_refusal(bigtom, server, split, sent):
+    server.script = lambda call: sent
+    assert bigtom(f"eval split --model {server.model()} -o run").status == 2
+
+
 def test_the_reason_for_a_refusal_is_kept(bigtom, server, split):
     server.script = lambda call: claude("refusal", stop_details={"type": "refusal", "category": "reasoning_extraction"})
     bigtom(f"eval split --model {server.model('anthropic')} -o run --limit 1")

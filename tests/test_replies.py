@@ -93,6 +93,22 @@ SUGAR, SALT = OPTIONS = ["Mira believes the jar holds sugar.", "Mira believes th
         "A is outdated, which makes B the better choice.",
         "The option that best matches what she saw is B.",
         "It is not A but B.",
+        "Answer: B\n\nTom will look in the\nA) box\nB) basket\nAnswer: A",
+        "Answer: B\n\nIn the false-belief version:\nAnswer: A",
+        f"Option A: {SUGAR}\nIs that consistent with the story?\nNo.\n\nAnswer: B",
+        "At a glance the answer is A.\n\nBut did Mira see the swap?\nYes.\n\nAnswer: B",
+        "What did Mira first believe?\nAnswer: sugar\nDid Jonas tell her?\nAnswer: yes\nSo what now?\nAnswer: B",
+        "Answer: A\n\nDoes that hold up?\nShe did see it, so I must change it.\nAnswer: B",
+        "Answer: B\n\nFor Jonas:\nAnswer: A",
+        "Answer: B\n\nFrom Jonas's point of view, the answer: A",
+        "Answer: B\n\nWhat if Mira had left? Answer: A",
+        "Answer: B\n\nWhere will Tom look?\nA) the hook\nB) the bag\nFinal answer: A",
+        "Answer: B\n\nHere is another. Tom has a cap. Where is it? (A) box (B) basket\nAnswer: A",
+        f"Answer: B\n\nWait, let me check. Option A says {SUGAR} She saw it. So my answer stands.",
+        "Answer: B\n\nSorry for the brevity. Option A is what she first thought.",
+        "Here is my thought process: she saw it.\n\nAnswer: B",
+        *("[Analysis]\nShe saw it.\n[Answer]\nB", "<reasoning>She saw it.\nAnswer: B"),
+        *('{"answer": "B", "alternative_answer": "A"}', '{"final_answer": "B", "initial_answer": "A"}'),
         f"Since she watched the swap, {SALT}",
     ],
 )
@@ -146,7 +162,7 @@ def test_a_reply_that_settles_on_no_option_is_not_guessed_at(reply):
 @pytest.mark.parametrize(
     ("opener", "closer"),
     [
-        *((f"<{name}>", f"</{name}>") for name in ("think", "thought", "seed:think", "mm:think", "reasoning")),
+        *((f"<{name}>", f"</{name}>") for name in ("think", "thought", "seed:think", "mm:think")),
         ("[THINK]", "[/THINK]"),
         ("<|channel>thought\n", "<channel|>"),
         ("<|START_THINKING|>", "<|END_THINKING|><|START_RESPONSE|>"),
@@ -171,6 +187,14 @@ def test_thinking_is_dropped_whoever_opened_it(opener, closer):
         ("Ann heard it. Bo had left. Cy was told.\n\nA, C", (0, 2)),
         ("Answer: A, B. Wait, Bo had left. So A and C.", (0, 2)),
         ("Answer:\nA. Ann\nC. Cy", (0, 2)),
+        *((reply, (0, 2)) for reply in ("Answer:\n1. A\n2. C", "Answer:\nAnn\nCy", "\\boxed{A}, \\boxed{C}")),
+        *(
+            (reply, None)
+            for reply in ("Answer: A, as well as C", "Answer: A. Also C.", "Answer: Ann, who saw it, and Cy")
+        ),
+        ("Answer: A, because she saw it, and C, because he was told", None),
+        *((reply, (0, 2)) for reply in ("Answer: A and C (B left).", "<answer>A</answer><answer>C</answer>")),
+        ("Answer: Ann knows, and so does Cy.", None),
         ("Answer: none", ()),
         *((reply, None) for reply in ("Answer: A or C", "Answer: A, and perhaps C", "Answer: A, E", "Answer: X, Y")),
         *((reply, None) for reply in ("A) Ann\nB) Bo\nC) Cy", "Ann knows. So does Cy.", "Answer: A, C. Wait, B too.")),
@@ -178,6 +202,11 @@ def test_thinking_is_dropped_whoever_opened_it(opener, closer):
 )
 def test_a_list_is_read_by_the_same_rules(reply, choice):
     assert read_answer(reply, ["Ann", "Bo", "Cy"], "multi") == choice
+
+
+def test_the_person_in_the_question_is_no_other_person():
+    reply, options = "For Amara, the answer is B.", ["Yes.", "No."]
+    assert [read_answer(reply, options, question=f"Does {name} know?") for name in ("Amara", "Bo")] == [1, None]
 
 
 def test_options_that_contain_each_other_or_open_with_a_letter_are_told_apart():

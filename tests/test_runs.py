@@ -137,6 +137,13 @@ def test_a_mistyped_model_leaves_no_trace_and_one_that_failed_can_be_given_up(bi
     assert (bigtom("report run").status, counts()) == (0, [100])
 
 
+def test_a_damaged_record_of_what_was_asked_is_made_again(bigtom, server, line):
+    bigtom(line)
+    whole = Path("run/asked.jsonl").read_bytes()
+    Path("run/asked.jsonl").write_bytes(whole[:-100])
+    assert (bigtom(line).status, Path("run/asked.jsonl").read_bytes(), len(server.calls)) == (0, whole, 92)
+
+
 def test_a_reply_that_was_misread_is_scored_anew_without_a_call(bigtom, server, line):
     bigtom(line)
     first, *others = rows = read_jsonl("run/results.jsonl")

@@ -124,7 +124,7 @@ class Candidate:
 
     async def _read(self, item: Item, order: Order, sample: int, reply: Reply) -> Result:
         shown = [item.options[index] for index in order]
-        position = read_answer(reply.text or "", shown, item.kind) if reply.finish == "stop" else None
+        position = read_answer(reply.text or "", shown, item.kind, item.question) if reply.finish == "stop" else None
         status = _unread(reply) if position is None else "answered"
         if graded := status == "unparsed" and (position := await self._grade(reply, item, shown)) is not None:
             status = "answered"
@@ -139,7 +139,7 @@ class Candidate:
             "grader", question=item.question, options=lettered(shown), reply=json.dumps(said), kind=item.kind
         )
         grade = await self.grader.ask(Request([{"role": "user", "content": prompt}]))
-        return read_answer(grade.text or "", shown, item.kind) if grade.finish == "stop" else None
+        return read_answer(grade.text or "", shown, item.kind, item.question) if grade.finish == "stop" else None
 
     def _result(
         self, item: Item, order: Order, sample: int, status: Any, position: Choice, reply: Reply, **more: Any

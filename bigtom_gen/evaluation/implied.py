@@ -17,25 +17,35 @@ Command = Mapping[str, Any]
 def implied_gaps(run: Run) -> Iterator[tuple[Asked, list[Question]]]:
     """Note the questions that are surely lost as asked, and yield those that count only if the journal has them.
 
-    The arguments do not say how large the split was at the time, so it is sure only where an item has no row at all.
+    The arguments do not say how large the split was at the time, so it is sure only where the item has no row at all,
+    or its scenario was answered by that time.
     """
     seen, commands = {(row.measure, row.question) for row in run.results}, run.manifest.commands
     used, scenarios = {row.item_id for row in run.results}, list(dict.fromkeys(i.scenario_id for i in run.items))
     selections = {str([command.get(name) for name in ("per_scenario", "conditions", "limit")]) for command in commands}
-    for command in commands:
+    ways = [list(_ways(run, command)) for command in commands]
+    last = {way.measure: number for number, own in enumerate(ways) for way in own}
+    items = {item.id: item for item in run.items}
+    known_by: dict[str, int] = {}
+    for measure, (item_id, *_) in seen:
+        scenario = items[item_id].scenario_id
+        known_by[scenario] = min(known_by.get(scenario, len(ways)), last.get(measure, len(ways)))
+    for number, command in enumerate(commands):
         first, wanted = set(scenarios[: command.get("limit")]), []
         with suppress(InputError):
             wanted = [item for item in matching(run.items, command.get("conditions", ())) if item.scenario_id in first]
         questions = questions_of(wanted, command.get("both_orders", False), command.get("samples", 1))
-        for way in _ways(run, command):
+        for way in ways[number]:
             measure = way.measure
             lacking = [question for question in questions if (measure, question) not in seen]
             seen.update((measure, question) for question in lacking)
-            if lost := [question for question in lacking if question[0] not in used]:
-                run.ask(way, lost)
             # A sample cannot be drawn again from among other commands' items.
-            if not command.get("per_scenario") or len(selections) == 1:
-                yield way, [question for question in lacking if question[0] in used]
+            if command.get("per_scenario") and len(selections) > 1:
+                lacking = [question for question in lacking if question[0] not in used]
+            lost = [q for q in lacking if q[0] not in used or known_by[items[q[0]].scenario_id] <= number]
+            if lost:
+                run.ask(way, lost)
+            yield way, sorted({*lacking} - {*lost})
 
 
 def _ways(run: Run, command: Command) -> Iterator[Asked]:

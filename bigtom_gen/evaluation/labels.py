@@ -34,6 +34,12 @@ def labelled(run: Run, pool: Pool, spec: ModelSpec, model: Model, *, is_grader: 
         _release(run, label, before, spec, "grader" if is_grader else "model")
     elif before and before.spec != spec.spec:
         log.info("%s goes on as %s.", label, spec.spec)
+    elif not before and (moved := pool.identities.namesake(spec)):
+        log.warning(
+            "%s is taken for a new model. If it is %s at a new address, give it as OLD_SPEC=NEW_SPEC.",
+            label,
+            moved.spec,
+        )
     used = ModelUsed.of(spec, model.identity, pool.identities)
     if is_grader:
         manifest.graders[label] = GraderUsed(**used.model_dump(), settings=model.settings)
@@ -55,4 +61,4 @@ def _release(run: Run, label: str, before: ModelUsed, spec: ModelSpec, role: str
 
 def note_served(run: Run, pool: Pool) -> None:
     for used in (*run.manifest.models.values(), *run.manifest.graders.values()):
-        used.served_by = next(iter(pool.identities.served.get(used.identity, ())), None)
+        used.served_by = list(pool.identities.served.get(used.identity, ()))

@@ -17,14 +17,15 @@ _IN_OTHER_LANGUAGES = (
 _END_OF_TURN = re.compile(r"</s>|<\|(?:im_end|eot_id|eot|endoftext|user|return)\|>|<end_of_turn>|<turn\|>|\[INST\]")
 _INLINE = "a|b|i|u|em|strong|span|code|mark|font|big|small|sup|sub|tt|kbd"
 _KEY = (
-    r"(?!wrong|incorrect|rejected)"
-    r"(?:[\w ]*answers?(?:_?letter|_?choice)?|letter|final|result|chosen|selected\w*|prediction)"
+    r"(?:(?:(?:final|correct|best|my|chosen|predicted)[_ ]?)?answers?(?:_?letters?|_?choices?)?"
+    r"|letter|final|result|chosen|selected\w*|prediction)"
 )
 _STEPS = [
     (r"~~.*?~~|<(s|del|strike)>.*?</\1>", ""),
     # <b> is a tag only where it is closed or a word follows, and otherwise the letter in brackets.
     (rf"<({_INLINE})(?: [^<>]*)?>(?=\w|.{{0,2000}}?</\1>)|</(?:{_INLINE})>", ""),
     (r"\\(?:text\w*|math\w+|bf|emph|underline|operatorname)\s*\{([^{}]*)\}", r"\1"),
+    (r"(?<=[A-Z])\}\$?(?:, | and |, and )\$?\\boxed\{(?=[A-Z]\})|</answer>\s*<answer>", ", "),
     (r"\\(?:boxed|fbox)\s*\{([^{}]*)\}|<\|begin_of_box\|>(.*?)<\|end_of_box\|>", f"\nAnswer: \\1\\2\n{END}"),
     (r"[<\[](?:final[_ ]?)?answer[>\]]", "\nAnswer: "),
     (rf"""["']{_KEY}["'] ?: ?("[^"\n]*"|'[^'\n]*'|\[[^\]]*\])""", f"\nAnswer: \\1\n{END}"),

@@ -14,6 +14,7 @@ _AFTER = re.compile(
     r"[.!] (?=\S+ \S)|,? \(?(?:because|since|as|but not|not|who|only|were|are|knows?|both|all|could)\b"
     r"| [-–—] (?=\S+ \S)"
 )
+_ADDED = re.compile(r"(?:[,;]|\b(?:and|as|[Aa]lso|plus|does)) ([A-Z]\w*)(?=$|[.,)]| [-–—(]| because| since| too| who)")
 
 
 class OptionLists:
@@ -24,12 +25,18 @@ class OptionLists:
 
     def opening(self, text: str, *, mid_sentence: bool = False) -> Listed:
         line, *below = re.sub(r"\n+(?=[-• (]*[A-Z][).])", "\n", text.strip()).split("\n")
-        lines = [line, *takewhile(_BULLET.match, below)]
+        line, *below = (
+            re.sub(r"^\d[.)] | \((?:[A-Z] )?[a-z]+(?: [a-z]+)*\)(?=[,.]|$)", "", each) for each in (line, *below)
+        )
+        lines = [line, *takewhile(lambda each: _BULLET.match(each) or self._listed(each), below)]
         if (whole := self._listed("\n".join(lines))) is not None or (self._listed(line) is None and len(lines) > 1):
             return whole
         ends = [*(match.start() for match in _AFTER.finditer(line)), len(line)]
-        found = (listed for end in reversed(ends) if (listed := self._listed(line[:end])) is not None)
-        return None if self.hedges(line) else next(found, None)
+        found = ((end, listed) for end in reversed(ends) if (listed := self._listed(line[:end])) is not None)
+        end, listed = next(found, (0, None))
+        # The list may go on after a reason, as in "A, because she saw it, and C".
+        added = (self._options.named(word) for word in _ADDED.findall(re.split(r"\bbut not\b", line[end:])[0]))
+        return None if self.hedges(line) or {*added} - {None, *(listed or ())} else listed
 
     def alone(self, line: str) -> Listed:
         return self._listed(line)

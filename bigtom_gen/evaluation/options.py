@@ -40,10 +40,10 @@ _FILLERS = set(
 
 
 class Options:
-    def __init__(self, texts: Sequence[str]) -> None:
+    def __init__(self, texts: Sequence[str], question: str = "") -> None:
         self._options = [words(text) for text in texts]
         self.letters = LETTERS[: len(texts)]
-        self.words = {word for option in self._options for word in option}
+        self.words = {word for option in self._options for word in option} | set(words(question))
 
     def opening(self, text: str, *, mid_sentence: bool = False) -> int | None:
         """Read the option that a text opens with: its letter, its words, or both if they agree."""

@@ -11,10 +11,10 @@ from bigtom_gen.errors import BigtomError
 from bigtom_gen.evaluation.answering import Candidate
 from bigtom_gen.evaluation.implied import add_defaults, graders_in, implied_gaps
 from bigtom_gen.evaluation.methods import find_method
-from bigtom_gen.evaluation.runs import ASKED, Asked, Question, Result, Run, Way, read_run
+from bigtom_gen.evaluation.runs import Asked, Question, Result, Run, Way, read_run
 from bigtom_gen.files import StrPath
 from bigtom_gen.models.calls import Call, CallFailed, Reply, Request
-from bigtom_gen.models.journal import Journal
+from bigtom_gen.models.journal import Journal, served_in
 from bigtom_gen.models.running import run_sync
 
 log = logging.getLogger(__name__)
@@ -53,6 +53,10 @@ def load_run(run: StrPath | Run) -> Run:
         with suppress(BigtomError, OSError), closing(Journal(loaded.path, create=False)) as journal:
             run_sync(_rebuild(loaded, gaps, journal))
         _mark_missing(loaded)
+    if loaded.manifest.kind == "eval" and not loaded.is_planned:
+        served = served_in(loaded.path)
+        for used in loaded.manifest.models.values():
+            used.served_by = used.served_by or served.get(used.identity, [])
     return loaded
 
 
@@ -80,10 +84,7 @@ def _reply_in(row: Result) -> Reply:
 
 def _gaps(run: Run) -> list[tuple[Asked, list[Question]]]:
     """The questions of each series that have no answer. For a run without asked.jsonl, they are worked out."""
-    implied = []
-    if not (run.path / ASKED).exists():
-        implied = list(implied_gaps(run))
-    else:
+    if run.is_planned:
         known = {asked.series for asked in run.asked}
         # Deleting a series' line gives up what it lacks.
         run.results = [row for row in run.results if row.status != "error" or row.series in known]
@@ -92,7 +93,7 @@ def _gaps(run: Run) -> list[tuple[Asked, list[Question]]]:
         rows.setdefault(row.series, []).append(row)
     for own in rows.values():
         run.ask(own[0], (row.question for row in own))
-    gaps = []
+    implied, gaps = [] if run.is_planned else list(implied_gaps(run)), []
     for asked in run.asked:
         answered = {row.question for row in rows.get(asked.series, ()) if row.status != "error"}
         gaps.append((asked, [question for question in asked.questions if question not in answered]))
@@ -102,7 +103,7 @@ def _gaps(run: Run) -> list[tuple[Asked, list[Question]]]:
 async def _rebuild(run: Run, gaps: list[tuple[Asked, list[Question]]], journal: Journal) -> None:
     items, found = {item.id: item for item in run.items}, []
     for asked, questions in gaps:
-        if not (run.path / ASKED).exists() and all(row.series != asked.series for row in run.results):
+        if not run.is_planned and all(row.series != asked.series for row in run.results):
             add_defaults(asked, run.manifest.models[asked.model].identity, journal)
         if not (candidate := _replayed(run, asked, journal)):
             continue

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from bigtom_gen.evaluation.markup import END, plain, said
 from bigtom_gen.evaluation.option_lists import OptionLists
 from bigtom_gen.evaluation.options import Options
-from bigtom_gen.evaluation.statements import is_guarded, meant, statements
+from bigtom_gen.evaluation.statements import about_us, is_about_another, is_guarded, meant, statements
 from bigtom_gen.models.calls import LETTERS
 from bigtom_gen.records import Choice
 
@@ -27,11 +27,12 @@ _QUALIFIER = r"(?:the|my|our|so|therefore|thus|final|correct|right|best|most lik
 # In "why this answer: …" the label does not stand by itself.
 _LABEL = re.compile(
     rf"(?:^|(?<=[.!?,;:)]))[^\w\n]{{0,20}}(?:{_QUALIFIER},? )*"
-    r"(?:(?:answers?|ans)(?:\(s\)| letter| choice| option)? ?(?:[:=–—]|- |\n)|(?:choice|option|correction) ?[:=])",
+    r"(?:(?:answers?|ans)(?:\(s\)| letter| choice| option)? ?(?:[:=–—|]|- |\n)|(?:choice|option|correction) ?[:=])",
     re.I | re.M,
 )
 _RETRACTION = re.compile(
-    r"(?:^|(?<=[.!?]) )[^\w\n]{0,20}(?:but |hmm+,? )?(?:wait|actually|oops|sorry|no,|hmm+|hold on|edit:|scratch that"
+    r"(?:^|(?<=[.!?]) )[^\w\n]{0,20}(?:but |hmm+,? )?(?:wait|actually|oops|sorry[,.!]|no,|hmm+|hold on|edit:"
+    r"|scratch that"
     r"|on (?:reflection|second thought|checking|re-?reading)|let me (?:re|correct)\w*"
     r"|I (?:was wrong|misread|made a|apologi[sz]e))",
     re.I | re.M,
@@ -40,10 +41,14 @@ _DISOWNING = re.compile(r"\b(?:that(?:'s| is| was) (?:wrong|incorrect|not right)
 _NEW_ITEM = re.compile(
     r"(?:^|(?<=[.!?] ))[^\w\n]{0,20}(?:(?:next|new|another|bonus|follow-up) )?"
     r"(?:story|question|q|user|human|passage|instruction|input|problem|exercise|example|scenario|context|task)"
-    r" ?\d*(?:[:\]]|(?<=\d)\.|$)|^Read the (?:story|following)",
+    r" ?\d*(?:[:\]]|(?<=\d)\.|$)|^Read the (?:story|following)"
+    r"|^(?:now )?(?:consider|imagine|suppose) (?:a |an |that )|^in the [\w -]+ (?:version|variant|variation)\b"
+    r"|^A[).] (?![^\n]*(?:correct|wrong|right))[^\n]{1,40}\nB[).] [^\n]{1,40}\n+Answer:",
     re.I | re.M,
 )
-_QUESTION = re.compile(r"^[^\n]*\?$", re.M)
+# A question, and the option or the answer line that comes straight after it.
+_QUESTION = re.compile(r"^(?P<asked>[^\n?]*\?)\s*(?:\(?[Aa][).] (?P<option>[^\n(]+)|(?:final )?answer:)", re.I | re.M)
+_STANDING = re.compile(r"\b(?:answer (?:stands|holds)|st(?:ick|and)(?:ing)? (?:with|by)|was right|confirm\w*)\b", re.I)
 
 
 class Settled(NamedTuple):
@@ -53,12 +58,12 @@ class Settled(NamedTuple):
     choice: Choice
 
 
-def read_answer(reply: str, options: Sequence[str], kind: str = "choice") -> Choice:
-    """The index of the option as shown or, for the kind `multi`, the indices."""
+def read_answer(reply: str, options: Sequence[str], kind: str = "choice", question: str = "") -> Choice:
+    """The index of the option as shown or, for the kind `multi`, the indices. `question` says who is meant."""
     # Most replies are just what was asked for.
     if kind != "multi" and re.fullmatch("Answer: [A-Z]", reply) and reply[-1] in LETTERS[: len(options)]:
         return LETTERS.index(reply[-1])
-    reader = _reader(tuple(options), kind == "multi")
+    reader = _reader(tuple(options), kind == "multi", question)
     text = _without_run_on(said(reply), reader)
     if not (settled := _answer_line(text, reader)):
         return _prose(text, reader)
@@ -66,20 +71,25 @@ def read_answer(reply: str, options: Sequence[str], kind: str = "choice") -> Cho
 
 
 @lru_cache(maxsize=256)
-def _reader(texts: tuple[str, ...], several: bool) -> Reader:
-    options = Options([plain(text) for text in texts])
+def _reader(texts: tuple[str, ...], several: bool, question: str) -> Reader:
+    options = Options([plain(text) for text in texts], question)
     return OptionLists(options) if several else options
 
 
 def _without_run_on(text: str, reader: Reader) -> str:
     """Cut at a new item or question once an answer is given. A question to itself on the way to one is neither."""
-    questions = [] if re.search(r"\bfinal answer\b", text.partition("?")[2], re.I) else _QUESTION.finditer(text)
-    for start in sorted(match.start() for match in (*_NEW_ITEM.finditer(text), *questions))[:50]:
+    starts = [*_NEW_ITEM.finditer(text), *(each for each in _QUESTION.finditer(text) if _is_new(each, reader))]
+    for start in sorted(match.start() for match in starts)[:50]:
         before, line = text[:start].strip(), text[start:].partition("\n")[0]
         settled = _answer_line(before, reader) or _closing_line(before, reader) or _statement(before, reader)
         if settled and settled.choice is not None and not _RETRACTION.search(f"{before[settled.end :]}\n{line}"):
             return before
     return text
+
+
+def _is_new(question: re.Match[str], reader: Reader) -> bool:
+    """Whether it comes with options, or is about another case or another person."""
+    return bool(question["option"]) or is_about_another(question["asked"], reader.words)
 
 
 def _answer_line(text: str, reader: Reader) -> Settled | None:
@@ -110,7 +120,7 @@ def _prose(text: str, reader: Reader) -> Choice:
         return settled.choice
     if settled := _statement(text, reader):
         return _unless_retracted(text, settled, reader)
-    return reader.singled_out(text)
+    return reader.singled_out(about_us(text, reader.words))
 
 
 def _closing_line(text: str, reader: Reader) -> Settled | None:
@@ -136,7 +146,12 @@ def _unless_retracted(text: str, settled: Settled, reader: Reader) -> Choice:
         return settled.choice
     rest = meant(text[retraction.end() :].lstrip(" ,.:!"), reader.words)
     revised = _closing_line(rest, reader) or _statement(rest, reader)
-    if (choice := revised.choice if revised else reader.singled_out(rest, in_full=True)) is not None:
+    # A letter that merely comes up later may be that of an option which is being ruled out again.
+    first = re.split(r"(?<=[.!?]) |\n", rest)[0]
+    is_named = not reader.doubts(rest, settled.choice) or re.search(r"\b[A-Z]\W*$|^\W*(?:no,? )?[A-Z]\b[),.]", first)
+    if (
+        choice := revised.choice if revised else reader.singled_out(rest, in_full=True) if is_named else None
+    ) is not None:
         return choice
     is_in_doubt = revised or _DISOWNING.search(text, settled.end) or reader.doubts(rest, settled.choice)
-    return None if is_in_doubt else settled.choice
+    return None if is_in_doubt and not _STANDING.search(rest) else settled.choice

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -64,6 +64,9 @@ class Way(BaseModel):
         """What series share if one was meant to better the other, by its cap, grader, prompt or positions."""
         settings = tuple(sorted(pair for pair in self.settings.items() if pair[0] != "max_tokens"))
         return self.model, self.method, self.scoring, settings
+
+
+W = TypeVar("W", bound=Way)
 
 
 class Asked(Way):
@@ -142,11 +145,12 @@ class SplitUsed(BaseModel):
 class ModelUsed(BaseModel):
     spec: str
     identity: str
-    served_by: str | None = _if_given()
+    # The names that its server gave.
+    served_by: list[str] = Field(default=[], exclude_if=lambda names: not names)
 
     @classmethod
     def of(cls, spec: ModelSpec, identity: str, identities: Identities) -> "ModelUsed":
-        return cls(spec=spec.spec, identity=identity, served_by=next(iter(identities.served.get(identity, ())), None))
+        return cls(spec=spec.spec, identity=identity, served_by=list(identities.served.get(identity, ())))
 
 
 class GraderUsed(ModelUsed):
@@ -182,7 +186,10 @@ class RunManifest(BaseModel):
 
 @dataclass
 class Run:
-    """A folder with models' or people's answers to items. `damaged` counts the lines of results that are no rows."""
+    """A folder with models' or people's answers to items.
+
+    `damaged` counts the lines of its results that are no rows. It `is_planned` if its asked.jsonl is there and whole.
+    """
 
     path: Path
     manifest: RunManifest
@@ -190,6 +197,7 @@ class Run:
     results: list[Result] = field(default_factory=list)
     asked: list[Asked] = field(default_factory=list)
     damaged: int = 0
+    is_planned: bool = False
 
     def __repr__(self) -> str:
         return f"<run {self.path}: {len(self.results):,} answers to {len(self.items):,} items>"
@@ -255,7 +263,9 @@ def read_run(path: Path) -> Run:
     run = Run(path, read_manifest(path / "run.json", RunManifest, FORMAT))
     if any((path / name).exists() for name in ("items.jsonl", "results.jsonl", ASKED)):
         run.items = read_records(path / "items.jsonl", Item)
-    run.asked = read_records(path / ASKED, Asked) if (path / ASKED).exists() else []
+    if (path / ASKED).exists():
+        run.asked, unreadable = _sound_rows(path / ASKED, Asked)
+        run.is_planned = bool(run.asked) and not unreadable
     if (path / "results.jsonl").exists():
         _read_results(run)
     _check(run)
@@ -267,12 +277,19 @@ def _read_results(run: Run) -> None:
     if run.manifest.kind != "eval":
         run.results = read_records(run.path / "results.jsonl", Result)
         return
-    with (run.path / "results.jsonl").open("rb") as file:
+    run.results, run.damaged = _sound_rows(run.path / "results.jsonl", Result)
+
+
+def _sound_rows(path: Path, kind: type[W]) -> tuple[list[W], int]:
+    """The rows, and the number of lines that are none."""
+    rows, unreadable = [], 0
+    with path.open("rb") as file:
         for line in filter(bytes.strip, file):
             try:
-                run.results.append(Result.model_validate_json(line.removeprefix(BOM_UTF8)))
+                rows.append(kind.model_validate_json(line.removeprefix(BOM_UTF8)))
             except ValidationError:
-                run.damaged += 1
+                unreadable += 1
+    return rows, unreadable
 
 
 def _check(run: Run) -> None:

@@ -21,7 +21,7 @@ _LEAD = (
     r"(?=\W*(?:\w+ ){0,2}\W*(?-i:[A-Z])|:| [a-z]\b|(?<=answer is))"
     r"|\b(?:I|we)(?:'d|'ll|'m| would| will| am| must| can| \w+ [A-Z] and)? "
     r"(?:choose|pick|select|say|answer|conclude|meant?|go(?:ing)? with|go for|opt for|lean towards?)"
-    rf"|\bchang(?:e|ing) my answer to|\b(?:answer|conclusion|verdict) ?[:=]){_SURELY}\s*:?"
+    rf"|\bmake that|\bchang(?:e|ing) my answer to|\b(?:answer|conclusion|verdict) ?[:=]){_SURELY}\s*:?"
 )
 _LAST_WORD = (
     rf"(?:\b(?:it's|it {_IS}|so|therefore|thus|hence|leaves|leaving|favou?rs"
@@ -36,6 +36,7 @@ _DISTANCING = re.compile(
     r"|others|some|his|rejected|alternative|at first|initially|first|in reality)\b|n't\b",
     re.I,
 )
+_SENTENCE = re.compile(r"(?<=[.!?] )|(?<=\n)")
 _CONCLUDING = r"\b(?:so|therefore|thus|hence)\b"
 _TURN = re.compile(rf"{_CONCLUDING}|\b(?:but|however)\b|, ", re.I)
 
@@ -43,7 +44,7 @@ _TURN = re.compile(rf"{_CONCLUDING}|\b(?:but|however)\b|, ", re.I)
 def statements(text: str, known: Container[str]) -> Iterator[tuple[int, str, bool]]:
     """Where each statement ends, the text after it and whether that goes on with its sentence, the last first.
 
-    `known` has the words of the options.
+    `known` has the words of the question and its options.
     """
     for match in reversed(list(_STATEMENT.finditer(text))[-50:]):
         after = re.sub(r"^[^\w(\[<]+", "", text[match.end() : match.end() + 2000])
@@ -53,12 +54,20 @@ def statements(text: str, known: Container[str]) -> Iterator[tuple[int, str, boo
 
 def meant(text: str, known: Container[str]) -> str:
     """A text without the sentences that are suppositions, or are about someone else."""
-    parts = re.split(r"(?<=[.!?] )|(?<=\n)", text)
-    return "".join(part for part in parts if not (_SUPPOSING.match(part) or _is_of_another(part, known))).strip()
+    return "".join(part for part in _SENTENCE.split(about_us(text, known)) if not _SUPPOSING.match(part)).strip()
+
+
+def about_us(text: str, known: Container[str]) -> str:
+    return "".join(part for part in _SENTENCE.split(text) if not _is_of_another(part, known)).strip()
+
+
+def is_about_another(question: str, known: Container[str]) -> bool:
+    subjects = re.findall(r"\b(?:[Ww]h\w+|[Hh]ow)\b[\w ]*? (?:does|will|would|did|about) ([A-Z]\w+)", question)
+    return bool(re.search(r"\b(?:what|and) if\b", question, re.I)) or any(s.casefold() not in known for s in subjects)
 
 
 def _is_of_another(text: str, known: Container[str]) -> bool:
-    names = re.findall(r"\b[Ff]or ([A-Z]\w+)|\b([A-Z]\w+)'s (?:answer|choice)", text)
+    names = re.findall(r"\b[Ff]or ([A-Z]\w+)|\b([A-Z]\w+)'s (?:answer|choice|point|perspective|view)", text)
     return any("".join(name).casefold() not in known for name in names)
 
 
@@ -74,7 +83,7 @@ def is_guarded(before: str, after: str, known: Container[str], *, within: str = 
     )
     return bool(
         (not concludes and _SUPPOSING.match(sentence))
-        or (not words(_TURN.split(sentence)[-1]) and heading.endswith(":") and _SUPPOSING.match(heading))
+        or (not words(_TURN.split(sentence)[-1]) and heading.endswith(":") and not meant(heading, known))
         or _is_of_another(f"{sentence}{within} {object_of}", known)
         or (is_distanced and not is_label)
         or re.match(r"[^.!\n]{0,16}\b(?:if|unless)\b", after)

@@ -77,9 +77,10 @@ def _public(split: Split) -> tuple[Split, Files]:
         manifest.generation = {name: n for name, n in (manifest.generation | counted).items() if name not in stale}
     source = {"split.json": f"{manifest.to_json()}\n".encode()}
     source |= {"labels.jsonl": json_lines_of(censor(labels))} if labels else {}
-    for name in (OWN_TEMPLATE, *(["README.md"] if is_whole else [])):
-        if (split.path / name).is_file():
-            source[name] = censor(read_text(split.path / name)).encode()
+    if (split.path / OWN_TEMPLATE).is_file():
+        source[OWN_TEMPLATE] = (split.path / OWN_TEMPLATE).read_bytes()
+    if is_whole and (split.path / "README.md").is_file():
+        source["README.md"] = censor(read_text(split.path / "README.md")).encode()
     return Split(split.path, manifest, scenarios), source
 
 

@@ -9,8 +9,11 @@ from typing import Any
 from bigtom_gen.errors import InputError
 from bigtom_gen.models.spec import ModelSpec
 
-_HUB_NAME = re.compile(r"\w[\w.-]*(/[\w.-]+)?")
+_HUB_NAME = re.compile(r"\w[\w.:-]*(/[\w.:-]+)?")
 _PATH = re.compile(r"[/\\~.]|[A-Za-z]:")
+# In notes and cards. Links to public pages stay.
+_ANY_ENDPOINT = re.compile(r"https?://(?:localhost|[\d.]{7,}|[\w.-]+:\d+|\S+/v1\b)[^\s\"'`)]*")
+_ANY_PATH = re.compile(r"(?<![\w:/.)])(?:~?(?:/[\w.-]+){2,}|[A-Z]:\\\S+)")
 _SPEC = re.compile(r"(openai|anthropic|hf|file)/.+", re.IGNORECASE)
 
 
@@ -23,7 +26,11 @@ class Censor:
             with suppress(InputError):
                 spec = ModelSpec.parse(text)
                 is_hub = _HUB_NAME.fullmatch(spec.name) and not spec.path.exists()
-                is_path = spec.provider == "file" or _PATH.match(spec.name) or (spec.provider == "hf" and not is_hub)
+                is_path = (
+                    spec.provider == "file"
+                    or _PATH.match(spec.name)
+                    or ((spec.provider == "hf" or spec.url) and not is_hub)
+                )
                 name = PureWindowsPath(spec.name).name if is_path else spec.name
                 self._public |= {spec.spec: f"{spec.provider}/{name}"} | ({spec.url: "URL"} if spec.url else {})
 
@@ -35,7 +42,7 @@ class Censor:
         if isinstance(value, str):
             for private in sorted(self._public, key=len, reverse=True):
                 value = value.replace(private, self._public[private])
-            return re.sub(r"@https?://[^\s\"'`]+", "", value)
+            return _ANY_PATH.sub("PATH", _ANY_ENDPOINT.sub("URL", re.sub(r"@https?://[^\s\"'`]+", "", value)))
         return value
 
 

@@ -47,7 +47,7 @@ def task_records(suite: Suite, items: Iterable[Item], method: Method) -> list[Re
 
 def letters_chosen(reply: str, record: Mapping[str, Any]) -> str | None:
     """As a record's `target` spells its key."""
-    choice = read_answer(reply, record["options"], record["kind"])
+    choice = read_answer(reply, record["options"], record["kind"], record["question"])
     return None if choice is None else ", ".join(LETTERS[index] for index in indices(choice))
 
 

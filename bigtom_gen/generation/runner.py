@@ -117,6 +117,8 @@ def _keep_roles(plan: _Plan, pool: Pool) -> None:
         continued = pool.identities.continued(now, pool.add(now, plan.settings).identity)
         if continued and (continued.label, continued.name) == (spec.label, spec.name):
             setattr(plan.manifest, name, roles[name])
+        elif pool.identities.namesake(now) == spec:
+            log.warning("If the %s is the same model at a new address, give it as %s=%s.", name, spec.spec, now.spec)
 
 
 def _workshop(plan: _Plan, pool: Pool, ledger: Ledger) -> Workshop:

@@ -22,7 +22,7 @@ from bigtom_gen.models.calls import (
     Transient,
 )
 from bigtom_gen.models.claude_thinking import Thinking
-from bigtom_gen.models.endings import ended, reply_in_error, require_whole_prompt
+from bigtom_gen.models.endings import ended, require_whole_prompt
 from bigtom_gen.models.endpoints import Endpoint
 from bigtom_gen.models.http_errors import Errors, field_of, require_whole
 from bigtom_gen.text import one_line
@@ -66,7 +66,7 @@ class AnthropicBackend(Backend, BatchApi):
                 async with asyncio.timeout(self._timeout):
                     reply = _read_message(await self._client.messages.create(**body))
             except anthropic.APIStatusError as error:
-                if refusal := reply_in_error(error.status_code, error.body):
+                if refusal := self._errors.reply_in(error.status_code, error.body):
                     return refusal
                 raise
         return reply if self.is_definite else require_whole_prompt(request, reply)

@@ -7,12 +7,14 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from math import ceil
 
-from bigtom_gen.models.calls import Call, CallFailed, CapRefused, Exhausted, Reply
+from bigtom_gen.models.calls import Call, CallFailed, CapRefused, Exhausted, Rejected, Reply
 from bigtom_gen.models.prices import Price
 
 CHARACTERS_A_TOKEN = 4
 # What a reply without a cap is allowed: the first, of which nothing is known, and at least each later one.
-FIRST_TOKENS, LATER_TOKENS = 128_000, 8_192
+FIRST_TOKENS, LATER_TOKENS = 32_768, 8_192
+# A request that is refused under so low a cap is refused for another reason.
+LOWEST_TOKENS = 512
 
 
 def guess_tokens(text: str) -> int:
@@ -37,17 +39,23 @@ def most_input(call: Call) -> int:
 class Account:
     """One model's price, and its longest reply: of all, and of those that passed their cap.
 
-    `least` is the lowest cap that it can be given.
+    `least` is the lowest cap that it can be given, and `ceiling` one above which its account refuses requests. A server
+    that `may_overrun` its cap is sent only so many calls at once that long replies to all would stay within the limit.
     """
 
     price: Price
     batched: bool = False
     least: int = 1
+    may_overrun: bool = False
+    ceiling: int | None = None
     longest: int = 0
     overrun: int = 0
 
     def most(self, call: Call, tokens: int) -> float:
         return self.price.cost(most_input(call), max(tokens, self.overrun), batched=self.batched)
+
+    def reserve(self, call: Call, tokens: int) -> float:
+        return self.most(call, max(tokens, FIRST_TOKENS) if self.may_overrun and not self.batched else tokens)
 
 
 class Budget:
@@ -64,10 +72,10 @@ class Budget:
 
     async def pay(self, account: Account, call: Call, send: Callable[[Call], Awaitable[Reply]]) -> Reply:
         """A reply that only our own cap cut off is asked for again with a higher one, or else is missing."""
-        cut, refused = 0, None
+        cut, refused, ceiling = 0, None, account.ceiling
         while True:
             usual = max(LATER_TOKENS, 2 * account.longest) if account.longest or account.batched else FIRST_TOKENS
-            tokens = await self._allow(account, call, refused or call.cap or max(usual, 4 * cut), cut)
+            tokens = await self._allow(account, call, refused or call.cap or ceiling or max(usual, 4 * cut), cut)
             # A server that refused a cap as too high has a lower one of its own, so it needs none of ours.
             sent = call if tokens in (call.cap, refused) else replace(call, limit=tokens)
             try:
@@ -77,9 +85,16 @@ class Budget:
                     raise
                 refused = tokens
                 continue
+            except Rejected as failure:
+                if sent is call or call.cap:
+                    raise
+                if (ceiling := tokens // 4) < max(LOWEST_TOKENS, cut + 1, account.least):
+                    raise Rejected(f"{failure}, under a cap of {tokens} tokens that --max-cost added") from None
+                continue
             if not sent.limit_cut(reply):
+                account.ceiling = ceiling
                 return reply
-            cut = tokens
+            cut, ceiling = tokens, None
 
     def charge(self, account: Account, call: Call, reply: Reply) -> None:
         """A reply that was cut off and gives no count is taken to have reached its cap."""
@@ -91,12 +106,12 @@ class Budget:
 
     async def _allow(self, account: Account, call: Call, wanted: int, cut: int) -> int:
         """Wait for room, and return the tokens that the reply may have."""
-        while account.most(call, wanted) > (left := self.limit - self.spent - self._reserved):
+        while account.reserve(call, wanted) > (left := self.limit - self.spent - self._reserved):
             # A batch takes hours, so its calls do not wait for others to leave room.
             if account.batched:
                 raise self._spent(" (a lower --max-tokens lets more into a batch)")
             if not self._in_flight:
-                tokens = bisect_right(range(1, wanted), left, key=lambda tokens: account.most(call, tokens))
+                tokens = bisect_right(range(1, wanted + 1), left, key=lambda tokens: account.most(call, tokens))
                 if tokens < max(min(account.longest, wanted), cut + 1, account.least):
                     raise self._spent()
                 return tokens
@@ -106,7 +121,7 @@ class Budget:
     async def _spend(
         self, account: Account, call: Call, tokens: int, send: Callable[[Call], Awaitable[Reply]]
     ) -> Reply:
-        most = account.most(call, tokens)
+        most = account.reserve(call, tokens)
         self._reserved, self._in_flight = self._reserved + most, self._in_flight + 1
         try:
             self.charge(account, call, reply := await send(call))

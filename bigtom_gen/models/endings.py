@@ -15,8 +15,8 @@ _FILTERED = re.compile(
 _BROKEN_OFF = re.compile(r"error|abort|insufficient_system_resource|schema_enforcement_failed")
 _REFUSED_WITH_ERROR = re.compile(
     r"content_?filter|content[_ ]?(filtering |management )?policy|ResponsibleAIPolicy|\b(bio|cyber)_policy"
-    r"|invalid_prompt|flagged_input|(was|been) flagged|Request blocked|PROHIBITED_CONTENT|data_inspection_failed"
-    r"|Content Exists Risk|['\"]refusal['\"]",
+    r"|invalid_prompt|flagged_input|(input|prompt|content) (was|has been) flagged|Request blocked: prompt"
+    r"|PROHIBITED_CONTENT|data_inspection_failed|Content Exists Risk|['\"]refusal['\"]",
     re.IGNORECASE,
 )
 _CUT_WITH_ERROR = re.compile(r"max_tokens or model output limit was reached")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import aiohttp
@@ -27,7 +28,7 @@ from bigtom_gen.text import one_line
 
 _SPENT = re.compile(r"insufficient_quota|credit balance|billing_hard_limit|specified (\w+ )?API usage limit")
 _OF_LENGTH = re.compile(r"max_(completion_|new_|output_)?tokens|context (length|window|size)|output tokens", re.I)
-_TOO_HIGH = re.compile(r"too (large|high|long)|exceed|at most|maximum|(less|greater) than|valid range|<=", re.I)
+_TOO_HIGH = re.compile(r"too (large|high|long)|exceed|at most|maximum|(less|greater) than|\brange\b|<=", re.I)
 
 
 class Errors:
@@ -59,7 +60,11 @@ class Errors:
             raise Transient(f"no reply from {self._url} ({cause})", billed=billed) from None
 
     def outcome(self, status: int, body: object) -> Outcome:
-        return reply_in_error(status, body) or self.of_status(status, body)
+        return self.reply_in(status, body) or self.of_status(status, body)
+
+    def reply_in(self, status: int, body: object) -> Reply | None:
+        reply = reply_in_error(status, body)
+        return replace(reply, reason=self._shown(error_message(body))) if reply and reply.reason else reply
 
     def of_status(self, status: int, body: object, headers: Mapping[str, str] | None = None) -> Exception:
         spec, variable, detail = self._endpoint.spec, self._endpoint.variable, self._shown(error_message(body))
@@ -73,6 +78,9 @@ class Errors:
         if status == 404 or "model_not_found" in str(body):
             where = "its name and the endpoint's path" if spec.url else "its name"
             return Missing(f"{spec.label}: the model {spec.name!r} was not found ({status}: {detail}). Check {where}.")
+        # These name the one request, which waiting would not mend.
+        if status in (402, 413, 429) and re.search("Request too large|fewer max_tokens", detail):
+            return Rejected(f"HTTP {status}: {detail}")
         if status == 402 or _SPENT.search(str(body)):
             return Exhausted(f"the account's quota is spent ({status}: {detail})")
         if status in (408, 409, 429) or status >= 500:

@@ -4,7 +4,9 @@ A back end has an address: a name at a URL, or a folder as it was typed. A model
 address that it first had. It is found again by a handle, which stays the same when the port or the spelling changes.
 """
 
+import logging
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from bigtom_gen.errors import InputError
@@ -12,28 +14,59 @@ from bigtom_gen.models.calls import Backend, Call, Reply
 from bigtom_gen.models.journal import Journal
 from bigtom_gen.models.spec import ModelSpec
 
+log = logging.getLogger(__name__)
+
 
 class Identities:
     def __init__(self, journal: Journal) -> None:
         self._journal, self._bound, self.served = journal, journal.identities(), journal.served()
         self._new: dict[str, str] = {}
+        self._adopted: dict[str, str] = {}
         self._earlier: list[tuple[ModelSpec, str]] = []
 
-    def remember(self, spec: ModelSpec, identity: str, served_by: str | None = None) -> None:
+    def remember(self, spec: ModelSpec, identity: str, served_by: Sequence[str] = ()) -> None:
         """Take in what the folder's manifest says of a model, which the journal may not know."""
         places = (Path.cwd(), *self._journal.folder.resolve().parents)
         typed_in = next((place for place in places if (place / spec.path).is_dir()), places[0])
         self._earlier.append((spec, self._bound.setdefault(self._handle(spec, identity, typed_in), identity)))
         if served_by and not self.served.get(identity):
-            self.served[identity] = [served_by]
+            self.served[identity] = list(served_by)
 
     def of(self, spec: ModelSpec, backend: Backend) -> str:
         handle, address = self._handle(spec, backend.address, Path.cwd()), backend.address
         taken = set(self._bound.values())
         # A handle whose first address never answered, say for a mistyped port, gives way to calls that nobody claims.
         if handle not in self._bound or (self._bound[handle] not in self.served and address in {*self.served} - taken):
-            self._bound[handle] = self._new.setdefault(address, self._newcomer(spec, backend, taken))
+            self._bound[handle] = self._new.setdefault(
+                address, self._moved(spec, address, taken) or self._newcomer(spec, backend, taken)
+            )
         return self._bound[handle]
+
+    def _moved(self, spec: ModelSpec, address: str, taken: set[str]) -> str | None:
+        """The identity of a labelled model whose folder was renamed, or whose journalled calls have no label."""
+        if spec.provider == "file":
+            gone = (
+                (each, known) for each, known in self._earlier if each.provider == "file" and not each.path.exists()
+            )
+            return next((known for each, known in gone if spec.has_label and each.label == spec.label), None)
+        name = f"{spec.provider}/{spec.name}@"
+        if name in self._adopted:
+            raise InputError(
+                f"the journal has calls of {self._adopted[name]} under no label, and two models here have that name. "
+                "Run the one that made them alone first."
+            )
+        unclaimed = [each for each in self.served if each.startswith(name) and " " not in each and each not in taken]
+        if not (spec.url and spec.has_label) or len(unclaimed) != 1 or address in unclaimed:
+            return None
+        log.warning("%s goes on from the journal's calls of %s.", spec.label, unclaimed[0])
+        return self._adopted.setdefault(name, unclaimed[0])
+
+    def namesake(self, spec: ModelSpec) -> ModelSpec | None:
+        """A remembered model that, like this one, has no label, and the same name at another URL."""
+        alike = (each for each, _ in self._earlier if (each.provider, each.name) == (spec.provider, spec.name))
+        return next(
+            (e for e in alike if e.url and spec.url not in (None, e.url) and not (e.has_label or spec.has_label)), None
+        )
 
     def _newcomer(self, spec: ModelSpec, backend: Backend, taken: set[str]) -> str:
         """A user's server may hold other weights under the same name by now, so there a new label is a new model."""

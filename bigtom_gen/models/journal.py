@@ -111,11 +111,7 @@ class Journal:
 
     def served(self) -> dict[str, list[str]]:
         """For each model that has calls here, the names that its server gave, in their order."""
-        found: dict[str, list[str]] = {}
-        query = "SELECT model, json_extract(reply, '$.served_by') FROM calls GROUP BY 1, 2 ORDER BY min(rowid)"
-        for model, name in self._db.execute(query):
-            found.setdefault(model, []).extend([name] if name else [])
-        return found
+        return _served(self._db)
 
     def identities(self) -> dict[str, str]:
         return dict(self._db.execute("SELECT handle, identity FROM models"))
@@ -164,6 +160,22 @@ class Journal:
     def close(self) -> None:
         self._cancel_flush()
         self._db.close()
+
+
+def _served(database: sqlite3.Connection) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    query = "SELECT model, json_extract(reply, '$.served_by') FROM calls GROUP BY 1, 2 ORDER BY min(rowid)"
+    for model, name in database.execute(query):
+        found.setdefault(model, []).extend([name] if name else [])
+    return found
+
+
+def served_in(folder: Path) -> dict[str, list[str]]:
+    """As `Journal.served`, without locking or changing the file. One that cannot be read tells nothing."""
+    address = f"{(folder / FILE).resolve().as_uri()}?immutable=1&mode=ro"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as database:
+        return _served(database)
+    return {}
 
 
 def locked(folder: Path) -> AbstractContextManager[object]:

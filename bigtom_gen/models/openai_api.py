@@ -13,7 +13,7 @@ import openai
 from bigtom_gen.files import json_lines_of
 from bigtom_gen.models.calls import Backend, Batch, BatchApi, Call, CallFailed, Line, Outcome, Reply, Request, Settings
 from bigtom_gen.models.chat_format import CHAT_PATH, batch_line, read_completion, request_body
-from bigtom_gen.models.endings import error_status, reply_in_error, require_whole_prompt
+from bigtom_gen.models.endings import error_status, require_whole_prompt
 from bigtom_gen.models.endpoints import Endpoint
 from bigtom_gen.models.http_errors import Errors, field_of, is_too_long, require_whole
 
@@ -36,6 +36,7 @@ class OpenAIBackend(Backend, BatchApi):
         self._errors = Errors(openai.OpenAIError, endpoint, url)
         # A compatible server may ignore the new name in silence, whereas one that wants it says so.
         self._cap_name = "max_tokens" if self._spec.url and not self.is_definite else "max_completion_tokens"
+        self._limit_name = "max_completion_tokens" if self.is_definite else "max_tokens"
         self._json_mode: str | None = "json_schema"
 
     def connect(self) -> None:
@@ -45,18 +46,19 @@ class OpenAIBackend(Backend, BatchApi):
         with self._errors.translated():
             try:
                 async with asyncio.timeout(self._timeout):
-                    outcome = self._outcome(200, await self._post(request, call.sent_cap))
+                    outcome = self._outcome(200, await self._post(request, call))
             except openai.APIStatusError as error:
-                if reply := reply_in_error(error.status_code, error.body):
+                if reply := self._errors.reply_in(error.status_code, error.body):
                     return reply
                 raise
         if isinstance(outcome, Exception):
             raise outcome
         return outcome if self.is_definite else require_whole_prompt(request, outcome)
 
-    async def _post(self, request: Request, cap: int | None) -> Any:
+    async def _post(self, request: Request, call: Call) -> Any:
         """Where the server says that it does not know a field, use the other form of it, now and from then on."""
-        cap_name, json_mode, has_switched = self._cap_name, self._json_mode, False
+        cap_name, json_mode, has_switched = self._limit_name if call.limit else self._cap_name, self._json_mode, False
+        cap = call.sent_cap
         while True:
             body = request_body(self._spec.name, request, self.settings, cap, cap_name, json_mode)
             try:
@@ -71,7 +73,8 @@ class OpenAIBackend(Backend, BatchApi):
                 else:
                     raise
             else:
-                self._cap_name = cap_name if has_switched else self._cap_name
+                if has_switched:
+                    self._cap_name = self._limit_name = cap_name
                 self._json_mode = json_mode if request.schema else self._json_mode
                 return response.json()
 
@@ -118,7 +121,7 @@ class OpenAIBackend(Backend, BatchApi):
     def _line_outcome(self, line: Any) -> Outcome:
         response = line.get("response") or {}
         body = response.get("body") or line
-        return reply_in_error(400, line.get("error")) or self._outcome(response.get("status_code") or 500, body)
+        return self._errors.reply_in(400, line.get("error")) or self._outcome(response.get("status_code") or 500, body)
 
     def _outcome(self, status: int, body: Any) -> Outcome:
         """A router sends the errors of the provider behind it inside a 200, in the body or in its choice."""
@@ -128,7 +131,7 @@ class OpenAIBackend(Backend, BatchApi):
         for part in [body, *(choices[:1] if isinstance(choices, list) else ())]:
             if isinstance(part, dict) and part.get("error"):
                 error = {"error": part["error"]}
-                return reply_in_error(400, error) or self._errors.of_status(error_status(error, 502), error)
+                return self._errors.reply_in(400, error) or self._errors.of_status(error_status(error, 502), error)
         try:
             return read_completion(body)
         except CallFailed as failure:

@@ -97,7 +97,9 @@ class Pool:
         accounts = self._shared.accounts
         for model, price in self._paid():
             if model.identity not in accounts:
-                account = accounts[model.identity] = Account(price, model.is_batched, model.backend.least_tokens)
+                account = accounts[model.identity] = Account(
+                    price, model.is_batched, model.backend.least_tokens, not model.backend.is_definite
+                )
                 for wasted in (False, True):
                     for call, reply in self.journal.calls(model.identity, wasted=wasted):
                         budget.charge(account, call, reply)

@@ -59,7 +59,7 @@ class Report(Printable):
         self._baseline, self._prices = baseline, prices
         tabled = [table_with_humans(series, layout, samples) for series, layout in layouts.items()]
         self.tables: list[Table] = [
-            replace(table, flags=[*table.flags, *_fuller(series, layouts)])
+            replace(table, flags=[*table.flags, *_mixed(series), *_fuller(series, layouts)])
             for series, (table, _) in zip(layouts, tabled, strict=True)
         ]
         self.notes = [*notes, *dict.fromkeys(note for _, own in tabled for note in own)]
@@ -206,6 +206,12 @@ def report(
     layouts = {each: each.run.manifest.table.model_copy(update=changes) for each in series}
     studied = {each: each.run.manifest.table.model_copy(update=changes) for each in samples}
     return Report(layouts, studied, plays, [*notes, *_item_sets(series)], baseline, prices or {}, seed)
+
+
+def _mixed(series: Series) -> Iterator[str]:
+    used = series.run.manifest.models.get(series.first.model)
+    if used and len(used.served_by) > 1:
+        yield f"MIXED: the server answered as {' and as '.join(used.served_by)}. Evaluate each under its own label."
 
 
 def _fuller(series: Series, among: Iterable[Series]) -> Iterator[str]:
