@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple, TypeVar, get_args
 
 from bigtom_gen.analysis.intervals import Estimate, Mean, estimate
-from bigtom_gen.evaluation.runs import Result, Status
+from bigtom_gen.evaluation.results import Result, Status
 from bigtom_gen.models.calls import LETTERS
 from bigtom_gen.records import Item
 

@@ -7,7 +7,8 @@ from functools import cached_property
 from bigtom_gen.analysis.scores import Answer, grouped, scored
 from bigtom_gen.errors import InputError
 from bigtom_gen.evaluation.recovery import load_run
-from bigtom_gen.evaluation.runs import Result, Run
+from bigtom_gen.evaluation.results import Result
+from bigtom_gen.evaluation.runs import Run
 from bigtom_gen.evaluation.selection import matching
 from bigtom_gen.files import StrPath, as_list
 from bigtom_gen.models.spec import ModelSpec

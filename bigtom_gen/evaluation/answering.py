@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from bigtom_gen.errors import InputError, unknown
 from bigtom_gen.evaluation.methods import ANSWER, Method, lettered
 from bigtom_gen.evaluation.replies import read_answer
-from bigtom_gen.evaluation.runs import Asked, Result, Scoring, StepTaken
+from bigtom_gen.evaluation.results import Asked, Result, Scoring, StepTaken
 from bigtom_gen.models.calls import LETTERS, Call, Reply, Request, Settings, bearing
 from bigtom_gen.models.running import together
 from bigtom_gen.models.spec import ModelSpec

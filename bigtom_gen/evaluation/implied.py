@@ -6,7 +6,8 @@ from typing import Any
 
 from bigtom_gen.errors import InputError
 from bigtom_gen.evaluation.methods import find_method
-from bigtom_gen.evaluation.runs import Asked, Question, Result, Run
+from bigtom_gen.evaluation.results import Asked, Question, Result
+from bigtom_gen.evaluation.runs import Run
 from bigtom_gen.evaluation.selection import matching, questions_of
 from bigtom_gen.models.journal import Journal
 from bigtom_gen.models.spec import ModelSpec

@@ -11,7 +11,8 @@ from bigtom_gen.errors import BigtomError
 from bigtom_gen.evaluation.answering import Candidate
 from bigtom_gen.evaluation.implied import add_defaults, graders_in, implied_gaps
 from bigtom_gen.evaluation.methods import find_method
-from bigtom_gen.evaluation.runs import Asked, Question, Result, Run, Way, read_run
+from bigtom_gen.evaluation.results import Asked, Question, Result, Way
+from bigtom_gen.evaluation.runs import Run, read_run
 from bigtom_gen.files import StrPath
 from bigtom_gen.models.calls import Call, CallFailed, Reply, Request
 from bigtom_gen.models.journal import Journal, served_in

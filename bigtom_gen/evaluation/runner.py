@@ -1,33 +1,30 @@
 """Evaluating models on a split."""
 
-import asyncio
-import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, overload
+from typing import Any, Literal, overload
 
 from bigtom_gen.errors import InputError, require_at_least
 from bigtom_gen.evaluation.answering import Candidate, choose_scoring
+from bigtom_gen.evaluation.asking import Entrant, answers_in, ask_all
 from bigtom_gen.evaluation.labels import enrol, labelled, note_served
 from bigtom_gen.evaluation.methods import Method, find_method
 from bigtom_gen.evaluation.recovery import recover
-from bigtom_gen.evaluation.runs import ASKED, Question, Result, Run, RunManifest, SplitUsed, existing_run, holds_run
+from bigtom_gen.evaluation.results import Question
+from bigtom_gen.evaluation.runs import ASKED, Run, RunManifest, SplitUsed, existing_run, holds_run
 from bigtom_gen.evaluation.selection import matching, questions_of, sampled
 from bigtom_gen.files import StrPath, as_list
-from bigtom_gen.models.calls import CallFailed, Settings
+from bigtom_gen.models.calls import Settings
 from bigtom_gen.models.dispatch import Dispatch
 from bigtom_gen.models.forecast import Forecast, Planned, forecast
 from bigtom_gen.models.model import Model
 from bigtom_gen.models.pool import Pool, open_pool
-from bigtom_gen.models.running import for_each, progress_bar, run_sync
+from bigtom_gen.models.running import run_sync
 from bigtom_gen.models.spec import ModelSpec, parse_specs
 from bigtom_gen.records import Item
 from bigtom_gen.splits.store import Split, load_split
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -43,12 +40,6 @@ class _Plan:
     grader: ModelSpec | None
     settings: Settings
     command: dict[str, Any]
-
-
-class _Entrant(NamedTuple):
-    model: Model
-    grader: Model | None
-    candidates: list[Candidate]
 
 
 @overload
@@ -132,7 +123,7 @@ def evaluate(  # type: ignore[misc]
     return run_sync((_forecast if dry_run else _evaluate)(plan, dispatch or Dispatch()))
 
 
-def _entrants(plan: _Plan, pool: Pool, run: Run) -> list[_Entrant]:
+def _entrants(plan: _Plan, pool: Pool, run: Run) -> list[Entrant]:
     """Add the models to the pool, and to the run's manifest."""
     enrol(run, pool)
     models = {}
@@ -148,7 +139,7 @@ def _entrants(plan: _Plan, pool: Pool, run: Run) -> list[_Entrant]:
         return Candidate(label, model, method, scoring, grader, grader_label, rotated)
 
     return [
-        _Entrant(model, grader, [candidate(label, model, m) for m in plan.methods]) for label, model in models.items()
+        Entrant(model, grader, [candidate(label, model, m) for m in plan.methods]) for label, model in models.items()
     ]
 
 
@@ -160,7 +151,7 @@ async def _forecast(plan: _Plan, dispatch: Dispatch) -> Run | Forecast:
                 yield Planned(model, request, tokens, is_done=(series, question) in answered)
 
     async with open_pool(plan.folder, dispatch, dry_run=True) as pool:
-        answered = _answers(run := _open_run(plan))
+        answered = answers_in(run := _open_run(plan))
         entrants = _entrants(plan, pool, run)
         pool.check()
         requests = (each for model, _, candidates in entrants for one in candidates for each in planned(model, one))
@@ -175,10 +166,9 @@ async def _evaluate(plan: _Plan, dispatch: Dispatch) -> Run | Forecast:
         entrants = _entrants(plan, pool, run)
         pool.check_ready()
         _note_plan(run, plan, entrants)
-        answers, failures = list[Result](), list[CallFailed]()
         try:
             await pool.resume()
-            answers, failures = await _ask_all(plan, entrants, _answers(run))
+            answers, failures = await ask_all(plan.items, plan.questions, entrants, answers_in(run))
         except InputError:
             _take_back(before)
             raise
@@ -199,7 +189,7 @@ async def _evaluate(plan: _Plan, dispatch: Dispatch) -> Run | Forecast:
     return run
 
 
-def _note_plan(run: Run, plan: _Plan, entrants: list[_Entrant]) -> None:
+def _note_plan(run: Run, plan: _Plan, entrants: list[Entrant]) -> None:
     """Before any call, so that a run which is killed knows what it lacks."""
     for candidate in (candidate for entrant in entrants for candidate in entrant.candidates):
         run.ask(candidate.asked, plan.questions)
@@ -211,7 +201,7 @@ def _note_plan(run: Run, plan: _Plan, entrants: list[_Entrant]) -> None:
     run.save_plan()
 
 
-def _has_begun(entrant: _Entrant) -> bool:
+def _has_begun(entrant: Entrant) -> bool:
     return entrant.model.has_replied and not (entrant.grader and entrant.grader.is_at_fault)
 
 
@@ -221,56 +211,6 @@ def _take_back(before: Run) -> None:
         return before.save_plan()
     for name in ("results.jsonl", "items.jsonl", "run.json"):
         (before.path / name).unlink(missing_ok=True)
-
-
-def _answers(run: Run) -> dict[tuple[Any, ...], Result]:
-    return {(result.series, result.question): result for result in run.results if result.status != "error"}
-
-
-async def _ask_all(
-    plan: _Plan, entrants: list[_Entrant], answered: dict[tuple[Any, ...], Result]
-) -> tuple[list[Result], list[CallFailed]]:
-    """What the run has an answer to is never asked again, even if the journal is gone."""
-    failures: list[CallFailed] = []
-    corrected: list[Result] = []
-    memory = asyncio.Lock()
-
-    async def answer(candidate: Candidate, question: Question) -> Result:
-        item = plan.items[question[0]]
-        try:
-            if not (stored := answered.get((candidate.asked.series, question))):
-                return await candidate.answer(item, *question[1:])
-            if (result := await candidate.reread(item, stored)) != stored:
-                corrected.append(result)
-            return result
-        except CallFailed as failure:
-            failures.append(failure.with_traceback(None))
-            return candidate.asked.unanswered(question, str(failure))
-
-    async def ask_model(entrant: _Entrant, advance: Callable[[], None]) -> list[Result]:
-        model, grader, candidates = entrant
-        jobs = [(candidate, question) for candidate in candidates for question in plan.questions]
-        results: dict[int, Result] = {}
-        model.is_proven = any((each.asked.series, question) in answered for each, question in jobs)
-
-        async def ask(index: int) -> None:
-            results[index] = await answer(*jobs[index])
-            advance()
-
-        # Local models take turns, so that one is in memory at a time.
-        async with memory if model.backend.is_local else nullcontext():
-            await for_each(range(len(jobs)), ask, max(model.concurrency, (grader or model).concurrency))
-            if model.backend.is_local and model is not grader:
-                await model.backend.close()
-        return [results[index] for index in range(len(jobs))]
-
-    with progress_bar("answers", len(plan.questions) * len(plan.methods) * len(entrants)) as advance:
-        answers = await asyncio.gather(*(ask_model(entrant, advance) for entrant in entrants))
-    if corrected:
-        log.warning(
-            "%d stored replies had been misread by an earlier release, and are now scored anew.", len(corrected)
-        )
-    return [result for own in answers for result in own], failures
 
 
 def _open_run(plan: _Plan) -> Run:

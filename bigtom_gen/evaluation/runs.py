@@ -12,112 +12,17 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bigtom_gen.errors import InputError
+from bigtom_gen.evaluation.results import Asked, Question, Result, Way, if_given
 from bigtom_gen.files import StrPath, read_manifest, read_records, release, write_lines
 from bigtom_gen.models.identities import Identities
 from bigtom_gen.models.spec import ModelSpec
-from bigtom_gen.records import Choice, Item
+from bigtom_gen.records import Item
 from bigtom_gen.splits.store import Role, Split
 from bigtom_gen.suites import Layout
 
 FORMAT = 1
-Scoring = Literal["text", "logprob"]
-Status = Literal["answered", "unparsed", "truncated", "refused", "error"]
-# An item's id, the order of its options, and the sample.
-Question = tuple[str, tuple[int, ...], int]
 ASKED = "asked.jsonl"
-
-
-def _if_given() -> Any:
-    return Field(default=None, exclude_if=lambda value: value is None)
-
-
-class StepTaken(BaseModel):
-    """A method's first step. Rows that have the same `call` share it."""
-
-    call: str
-    reply: str | None
-    input_tokens: int | None
-    output_tokens: int | None
-
-
-class Way(BaseModel):
-    """How a model was asked: what answers must share to be pooled. `rotated` scores each option at every position."""
-
-    model: str
-    method: str
-    scoring: Scoring
-    settings: dict[str, Any] = {}
-    prompt: str | None = None
-    grader: str | None = None
-    rotated: bool = Field(default=False, exclude_if=lambda rotated: not rotated)
-
-    @property
-    def way(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in Way.model_fields}
-
-    @property
-    def series(self) -> tuple[Any, ...]:
-        return *self.measure, self.settings.get("max_tokens"), self.prompt, self.grader, self.rotated
-
-    @property
-    def measure(self) -> tuple[Any, ...]:
-        """What series share if one was meant to better the other, by its cap, grader, prompt or positions."""
-        settings = tuple(sorted(pair for pair in self.settings.items() if pair[0] != "max_tokens"))
-        return self.model, self.method, self.scoring, settings
-
-
 W = TypeVar("W", bound=Way)
-
-
-class Asked(Way):
-    """A row of asked.jsonl: all that commands have asked of one series."""
-
-    questions: list[Question] = []
-
-    def unanswered(self, question: Question, error: str) -> "Result":
-        item_id, order, sample = question
-        blank: dict[str, Any] = {"status": "error", "choice": None, "correct": None, "error": error}
-        return Result(**self.way, item_id=item_id, order=order, sample=sample, **blank)
-
-
-class Result(Way):
-    """A row of results.jsonl. `choice` and `logprobs` follow the item's own options, and `order` is as shown.
-
-    Where options were `rotated`, `logprobs` are the means of `by_order`.
-    """
-
-    item_id: str
-    status: Status
-    reply: str | None = None
-    reasoning: str | None = None
-    choice: Choice
-    correct: bool | None
-    order: tuple[int, ...]
-    sample: int
-    logprobs: list[float] | None = None
-    by_order: list[list[float]] | None = _if_given()
-    graded: bool = False
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-    error: str | None = None
-    # What the provider gave for a refusal.
-    reason: str | None = _if_given()
-    first_step: StepTaken | None = _if_given()
-    # The point of a rating item's scale, from 1.
-    rating: int | None = _if_given()
-    # Of a study: who answered, how long they took, and what they made of an item that they rated.
-    participant: str | None = _if_given()
-    seconds: float | None = _if_given()
-    quality: dict[str, int] | None = _if_given()
-
-    @property
-    def question(self) -> Question:
-        return self.item_id, self.order, self.sample
-
-    @property
-    def place(self) -> tuple[Any, ...]:
-        """What no two rows share."""
-        return self.series, self.question, self.participant
 
 
 class SplitUsed(BaseModel):
@@ -174,8 +79,8 @@ class RunManifest(BaseModel):
     kind: Literal["eval", "study"] = "eval"
     split: SplitUsed
     # Of a study: its design, and the further splits whose items are rated.
-    study: dict[str, Any] | None = _if_given()
-    mixed_with: list[SplitUsed] | None = _if_given()
+    study: dict[str, Any] | None = if_given()
+    mixed_with: list[SplitUsed] | None = if_given()
     suite: str
     seed: int
     table: Layout = Layout()
@@ -297,8 +202,8 @@ def _check(run: Run) -> None:
     asked = (question[0] for each in run.asked for question in each.questions)
     if lost := next((name for name in (*(r.item_id for r in run.results), *asked) if name not in items), None):
         raise InputError(
-            f"{run.path}: the item {lost} is not in items.jsonl. Restore that file, or write it anew with "
-            "`bigtom expand` and the run's split, suite and seed."
+            f"{run.path}: the item {lost} is not in items.jsonl. Restore that file, or replace it with the output of "
+            "`bigtom expand` for the run's split, suite and seed."
         )
     for result in run.results:
         item = items[result.item_id]

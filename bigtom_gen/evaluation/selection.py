@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from bigtom_gen.errors import InputError, unknown
-from bigtom_gen.evaluation.runs import Question
+from bigtom_gen.evaluation.results import Question
 from bigtom_gen.records import Item
 from bigtom_gen.seeds import shuffled
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from bigtom_gen.evaluation.answering import Candidate
 from bigtom_gen.evaluation.methods import METHODS
-from bigtom_gen.evaluation.runs import Result
+from bigtom_gen.evaluation.results import Result
 from bigtom_gen.generation.forms import Finding, verdict_form
 from bigtom_gen.generation.recipe import Recipe
 from bigtom_gen.models.forecast import Planned

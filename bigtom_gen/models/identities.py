@@ -16,6 +16,8 @@ from bigtom_gen.models.spec import ModelSpec
 
 log = logging.getLogger(__name__)
 
+_AS = " served as "
+
 
 class Identities:
     def __init__(self, journal: Journal) -> None:
@@ -104,14 +106,8 @@ class Identities:
             here = self._journal.folder.resolve()
             place = os.path.relpath(folder, here) if folder.anchor == here.anchor else folder
             return f"{spec.provider}/{place} {spec.exchanged_as if spec.provider == 'file' else address[-16:]}"
-        return f"{spec.label}={spec.provider}/{spec.name}" if spec.url or _is_labelled_api(spec) else address
-
-
-_AS = " served as "
-
-
-def _is_labelled_api(spec: ModelSpec) -> bool:
-    return spec.has_label and spec.provider != "hf"
+        is_by_label = spec.url or (spec.has_label and spec.provider != "hf")
+        return f"{spec.label}={spec.provider}/{spec.name}" if is_by_label else address
 
 
 def two_models(label: str, first: str, second: str) -> InputError:

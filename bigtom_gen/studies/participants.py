@@ -9,7 +9,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from bigtom_gen.errors import InputError, unknown
-from bigtom_gen.evaluation.runs import Result, Run
+from bigtom_gen.evaluation.results import Result
+from bigtom_gen.evaluation.runs import Run
 from bigtom_gen.files import read_records, read_text
 from bigtom_gen.studies.design import Design
 

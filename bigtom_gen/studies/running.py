@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from bigtom_gen.errors import InputError
-from bigtom_gen.evaluation.runs import Result, Run
+from bigtom_gen.evaluation.results import Result
+from bigtom_gen.evaluation.runs import Run
 from bigtom_gen.files import append_line
 from bigtom_gen.records import Choice
 from bigtom_gen.seeds import digest, shuffled
