@@ -14,10 +14,10 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit, logit, ndtr, ndtri
 
-from bigtom_gen.analysis.circularity.fit import fit_advantages, overall_verdict
-from bigtom_gen.analysis.differences import difference
-from bigtom_gen.analysis.intervals import estimate
-from bigtom_gen.seeds import draw
+from bigtom_gen.core.seeds import draw
+from bigtom_gen.stats.advantages import fit_advantages, overall_verdict
+from bigtom_gen.stats.differences import difference
+from bigtom_gen.stats.estimates import estimate
 
 SIMULATIONS, SCENARIOS = 2000, 200
 Truth = Sequence[Sequence[float]]

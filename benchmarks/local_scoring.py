@@ -13,9 +13,11 @@ from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
 
 import bigtom_gen
-from bigtom_gen.evaluation.methods import ANSWER, find_method
-from bigtom_gen.models.calls import Request
-from bigtom_gen.models.local_engine import Engine
+from bigtom_gen.core.interfaces import Question
+from bigtom_gen.core.kinds import ANSWER, KINDS
+from bigtom_gen.core.requests import Request
+from bigtom_gen.evaluation.methods.lookup import find_method
+from bigtom_gen.models.backends.local.loading import LocalModel
 from bigtom_gen.models.spec import ModelSpec
 
 LETTERS = [" A", " B"]
@@ -27,8 +29,8 @@ def timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
     return time.perf_counter() - start, result
 
 
-def ours(engine: Engine, chats: list[Any]) -> list[float]:
-    parts = engine.answer([Request(chat, prefill=ANSWER, choices=LETTERS) for chat in chats], 0)
+def ours(local: LocalModel, chats: list[Any]) -> list[float]:
+    parts = local.answer([Request(chat, prefill=ANSWER, choices=LETTERS) for chat in chats], 0)
     replies = {index: reply for part in parts for index, reply in part.items()}
     return [logprob for index in range(len(chats)) for logprob in replies[index].logprobs]
 
@@ -51,13 +53,13 @@ def main() -> None:
     given = parser.parse_args()
     items = list(bigtom_gen.expand(given.split))[: 25 * given.limit]
     settings = bigtom_gen.Settings(device=given.device, dtype=given.dtype)
-    engine = Engine(ModelSpec.parse(f"hf/{given.model}"), settings)
+    local = LocalModel(ModelSpec.parse(f"hf/{given.model}"), settings)
     peer = HFLM(given.model, device=given.device, dtype=given.dtype)
     for method in map(find_method, given.methods):
-        chats = [method.messages(item.story, item.question, item.options) for item in items]
-        for work, scorer in ((ours, engine), (theirs, peer)):
+        chats = [method.messages(Question.of(item, KINDS[item.kind])) for item in items]
+        for work, scorer in ((ours, local), (theirs, peer)):
             work(scorer, [[{"role": "user", "content": "Warm up."}]])
-        seconds, found = timed(ours, engine, chats)
+        seconds, found = timed(ours, local, chats)
         runs = {}
         for peer.batch_size_per_gpu in given.batch_sizes:
             runs[peer.batch_size] = timed(theirs, peer, chats)

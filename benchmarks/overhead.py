@@ -12,7 +12,9 @@ from tempfile import TemporaryDirectory
 from tools import BIGTOM, measure, server
 
 import bigtom_gen
-from bigtom_gen.evaluation.methods import METHODS
+from bigtom_gen.core.interfaces import Question
+from bigtom_gen.core.kinds import KINDS
+from bigtom_gen.evaluation.methods.lookup import ZERO_SHOT
 
 ROUNDS, SCENARIOS, CONCURRENCY, DELAY_S = 9, 25, 64, 0.05
 BARE_SDK = """
@@ -53,7 +55,7 @@ def main() -> None:
     items = list(bigtom_gen.expand("builtin", "robust"))[: 80 * SCENARIOS]
     with TemporaryDirectory() as folder, server(DELAY_S) as url:
         prompts = Path(folder, "prompts.json")
-        prompts.write_text(json.dumps([METHODS["0shot"].messages(i.story, i.question, i.options) for i in items]))
+        prompts.write_text(json.dumps([ZERO_SHOT.messages(Question.of(i, KINDS[i.kind])) for i in items]))
         ours = f"eval builtin --suite robust --limit {SCENARIOS} --model openai/m@{url} --concurrency {CONCURRENCY} -o"
         bare = [sys.executable, "-c", BARE_SDK, url, prompts, CONCURRENCY]
         print(f"{len(items)} items")

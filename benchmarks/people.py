@@ -1,14 +1,13 @@
 """How often a study's intervals cover the truth, with simulated participants whom the real dealer gives their items."""
 
 from collections import Counter
-from types import SimpleNamespace
 
 import numpy as np
 from scipy.special import expit
 
-from bigtom_gen.analysis.people import human_estimate
-from bigtom_gen.analysis.scores import Answer, over_scenarios
-from bigtom_gen.records import Item
+from bigtom_gen.core.items import Item
+from bigtom_gen.stats.estimates import share_of
+from bigtom_gen.stats.raters import Response, over_people
 from bigtom_gen.studies.assignment import Dealer
 
 # The log-odds of a right answer in the two conditions of a pair. Scenarios differ by a standard deviation of 1.
@@ -36,11 +35,14 @@ def coverage(people: int, spread: float, repeats: int) -> dict[str, float]:
     for _ in range(repeats):
         skill, ease = spread * random.normal(size=people), random.normal(size=SCENARIOS)
         right = random.random(len(dealt)) < expit([EASE[i.condition] + ease[int(i.group)] + skill[p] for p, i in dealt])
-        answers = [Answer(i, SimpleNamespace(participant=p, correct=r)) for (p, i), r in zip(dealt, right, strict=True)]
+        answers = [
+            Response(p, i.scenario_id, i.group, 2, i.id, i.condition, float(r))
+            for (p, i), r in zip(dealt, right, strict=True)
+        ]
         for name, figure in [
-            ("accuracy", human_estimate(answers)),
-            ("joint", human_estimate(answers, joint=True)),
-            ("scenarios alone", over_scenarios(answers, lambda answer: float(answer.result.correct))),
+            ("accuracy", over_people(answers)),
+            ("joint", over_people(answers, joint=True)),
+            ("scenarios alone", share_of((answer.scenario_id, answer.value) for answer in answers)),
         ]:
             covered[name] += figure.low <= truth.get(name, truth["accuracy"]) <= figure.high
     return {name: count / repeats for name, count in covered.items()}

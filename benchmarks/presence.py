@@ -6,11 +6,11 @@ learn the task for one wording.
 """
 
 import bigtom_gen
-from bigtom_gen.analysis.audit import features
-from bigtom_gen.analysis.audit.runner import thinned
-from bigtom_gen.analysis.audit.solvers import cross_validate, trees
-from bigtom_gen.analysis.audit.surface import Surface
-from bigtom_gen.analysis.sheets import percent
+from bigtom_gen.reports.sheets import percent
+from bigtom_gen.stats.surface import features
+from bigtom_gen.stats.surface.shortcuts import thinned
+from bigtom_gen.stats.surface.solvers import cross_validate, trees
+from bigtom_gen.stats.surface.tokens import Surface
 
 
 def everything(surface: Surface) -> features.Features:

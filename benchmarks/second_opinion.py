@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from bigtom_gen import BigtomError
-from bigtom_gen.analysis.reports.games import shown
-from bigtom_gen.arena.figures import mean
+from bigtom_gen.games.cells import mean
+from bigtom_gen.reports.games import shown
 from bigtom_gen.rewards import MentalReward
 
 folder, model = Path(sys.argv[1]), sys.argv[2]

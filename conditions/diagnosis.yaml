@@ -71,6 +71,13 @@ conditions:
       masking: [next, previous]
       first: [a, b, c]
 
+example:
+  condition: forward_sign_a_next
+  reasoning: >-
+    Oriel has Vorrowick and Temmadrel, and not Quillosk. Vorrowick causes a chequered shadow, which only Quillosk masks,
+    so that sign shows. Temmadrel causes a glowing thumbnail, but Vorrowick masks it. Without Quillosk there is no
+    spinning freckle.
+
 table:
   columns: needs_mask
   overall: true

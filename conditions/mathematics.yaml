@@ -51,6 +51,12 @@ conditions:
       problem: [first, second]
       a_method: [sound, x, y]
 
+example:
+  condition: forward_answer_first_sound_a
+  reasoning: >-
+    The question is about Oriel, so only Oriel's method matters. Over the common denominator 15, the fractions are 5/15
+    and 6/15. Adding the numerators and keeping the denominator gives 11/15.
+
 table:
   columns: sound
   overall: true

@@ -100,6 +100,13 @@ conditions:
       avoidability: [avoidable, unavoidable]
       conduct: [act, omission]
 
+example:
+  condition: forward_intention_means_avoidable_act
+  reasoning: >-
+    Oriel's aim is to keep the water out of the hall. Of the gate's two effects, the flooding of the field is the one
+    that does this, and the filling of the pond is no help. Oriel knows that, so the plan works only if the field
+    floods.
+
 table:
   columns: role
   overall: true

@@ -86,6 +86,12 @@ conditions:
         p: {set: {test: p, probe: p, differs: q, holder: a}}
         q: {set: {test: q, probe: q, differs: p, holder: b}}
 
+example:
+  condition: forward_outcome_p_greater_a
+  reasoning: >-
+    The two pendulums differ only in length. The time of a swing depends on the length and not on the mass, and a longer
+    pendulum swings more slowly. Oriel's is four times as long, so its ten swings take clearly more time.
+
 table:
   columns: relevant
   overall: true

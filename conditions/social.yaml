@@ -13,3 +13,9 @@ conditions:
     ask: aim
     cross:
       aim: [a, b, c]
+
+example:
+  condition: backward_goal_a
+  reasoning: >-
+    All three of Bas's remarks are about carrying water: the distance to the tap, being stiff after a dry spell, and the
+    cans that the bed needs. None is about the show or about last year's work. So Bas wants to be spared the watering.

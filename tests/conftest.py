@@ -40,6 +40,17 @@ def isolated(request, monkeypatch, tmp_path):
         monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
 
 
+@pytest.fixture(autouse=True)
+def own_modules(monkeypatch, tmp_path):
+    """The modules that a test writes are gone after it."""
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    count = len(sys.modules)
+    yield
+    for name, module in list(sys.modules.items())[count:]:
+        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
+            del sys.modules[name]
+
+
 @dataclass
 class Outcome:
     status: int

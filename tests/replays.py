@@ -2,9 +2,9 @@
 
 import re
 
-from bigtom_gen.text import sentences
-from bigtom_gen.timeline.tracker import Event
-from bigtom_gen.timeline.wording import talk
+from bigtom_gen.core.text import sentences
+from bigtom_gen.families.timeline.tracker import Event
+from bigtom_gen.families.timeline.wording import talk
 
 
 def view(start, events, person):

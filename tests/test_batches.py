@@ -92,7 +92,7 @@ def test_a_wrong_name_stops_with_its_cause(bigtom, server, line, later):
 @pytest.mark.parametrize(("limit", "value", "sizes"), [("requests", 10, [3, 10, 10]), ("bytes", 1, [1] * 23)])
 def test_a_batch_stays_within_the_providers_limits(bigtom, server, line, provider, monkeypatch, limit, value, sizes):
     backend = {"openai": "openai_api.OpenAIBackend", "anthropic": "anthropic_api.AnthropicBackend"}[provider]
-    monkeypatch.setattr(f"bigtom_gen.models.{backend}.batch_{limit}", value)
+    monkeypatch.setattr(f"bigtom_gen.models.backends.{backend}.batch_{limit}", value)
     assert (bigtom(f"{line} --batch --limit 1").status, sorted(server.sizes())) == (0, sizes)
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import bigtom_gen
-from bigtom_gen.analysis.audit.annotation import read_labels
+from bigtom_gen.experiments.audit.annotation import read_labels
 from bigtom_gen.generation.recipe import Recipe
 from bigtom_gen.generation.rules import check_rules
 

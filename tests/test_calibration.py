@@ -6,8 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from bigtom_gen.analysis.circularity.fit import fit_advantages
-from bigtom_gen.analysis.differences import Difference, correct, difference
+from bigtom_gen.stats.advantages import fit_advantages
+from bigtom_gen.stats.differences import correct, difference
+from bigtom_gen.stats.estimates import Estimate
 
 simulate = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[1] / "benchmarks/calibration.py")))
 CORRELATED = simulate.WORLDS["25 items"]
@@ -59,7 +60,7 @@ def test_models_that_always_agree_still_get_an_interval():
 
 @pytest.mark.slow
 def test_holms_correction():
-    family = [Difference(0, 0, 0, 1, p, p) for p in (0.04, 0.01, 0.03, 0.6)]
+    family = [Estimate(0, p=p) for p in (0.04, 0.01, 0.03, 0.6)]
     correct(family)
     assert [each.p_holm for each in family] == pytest.approx([0.09, 0.04, 0.09, 0.6])
 

@@ -1,12 +1,14 @@
+import csv
 import json
 import re
+from pathlib import Path
 
 import pytest
 from loopback import Raw
 from samples import mind_reader, slots, write_jsonl, write_split
 
 import bigtom_gen
-from bigtom_gen.seeds import draw
+from bigtom_gen.core.seeds import draw
 
 PAIRS = "*_forward_belief_*_belief"
 
@@ -124,3 +126,35 @@ def test_a_limit_on_cost_holds_for_all_the_splits_and_runs_together(bigtom, serv
     for _ in range(2):
         assert (bigtom(command, 23.5).status, len(server.calls)) == (1, 23)
     assert bigtom(command, 50).status == 0
+
+
+def test_a_dry_run_counts_the_calls_and_topics_reach_every_generator(bigtom, server):
+    server.script = script
+    models = " ".join(f"--generator {name}={server.model(name=name)}" for name in "ab")
+    command = f"circularity {models} -n 2 -o study --condition 1_forward_belief_* --topic beekeeping"
+
+    def expected():
+        return [load["calls"] for load in json.loads(bigtom(f"{command} --dry-run --json").out)["loads"]]
+
+    # Each writes two drafts, which take a verdict and eight blind items each, and answers four items of four scenarios.
+    assert (expected(), server.calls, Path("study").exists()) == ([2 * 10 + 4 * 4] * 2, [], False)
+    assert bigtom(command).status == 0
+    assert ["beekeeping" in call.prompt for call in server.calls if call.kind == "draft"] == [True] * 4
+    assert expected() == [0, 0]
+
+
+def test_it_is_written_in_the_forms_of_a_report(bigtom):
+    for start, name in enumerate("ab"):
+        write_split(name, 0, generator={"label": name})
+        write_jsonl(f"{name}/scenarios.jsonl", [{"id": f"{name}{n}", "slots": slots(9 * start + n)} for n in range(3)])
+        models = {"a": lambda messages: mind_reader(messages[-1]["content"]), "b": lambda messages: "No idea."}
+        bigtom_gen.evaluate(name, models, f"on-{name}", conditions=PAIRS)
+    forms = "--csv c.csv --markdown c.md --latex c.tex --html c.html --plots figures"
+    assert bigtom(f"circularity on-a on-b {forms}").status == 0
+    with Path("c.csv").open() as file:
+        cells = [
+            (row["split"], row["model"], row["value"]) for row in csv.DictReader(file) if row["section"] == "matrix"
+        ]
+    assert cells == [("a", "a", "1.0"), ("a", "b", "0.0"), ("b", "a", "1.0"), ("b", "b", "0.0")]
+    assert all("Own-split advantage" in Path(name).read_text() for name in ("c.md", "c.tex", "c.html"))
+    assert [path.name for path in Path("figures").iterdir()] == ["circularity-paper-0shot.pdf"]

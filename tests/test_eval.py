@@ -14,8 +14,8 @@ from typer.main import get_command
 
 import bigtom_gen
 from bigtom_gen.cli.commands import app
-from bigtom_gen.evaluation.example import example
-from bigtom_gen.text import content_words
+from bigtom_gen.core.text import content_words
+from bigtom_gen.evaluation.methods.example import example
 
 
 def table(run="run"):
@@ -56,7 +56,7 @@ def test_each_method_sends_its_own_prompt(bigtom, server, split):
 
 
 def test_the_example_is_no_scenario_of_the_builtin_split():
-    words = content_words(example().story)
+    words = content_words(example().question.story)
     assert max(len(words & content_words(item.story)) for item in bigtom_gen.expand("builtin")) < len(words) / 3
 
 

@@ -33,6 +33,16 @@ SMALLER = {
 NOT_RUN = re.compile(r"^(review|study|retell|reward)|hf/|prose/|runs/people|--template NAME|--template physics")
 
 
+FILE = re.compile(r"\{?# (\w+\.(?:py|yaml|jinja))\b")
+
+
+def save_files(page, changed=str):
+    """A block that begins with a file's name is that file."""
+    for text in blocks(page, "(?:python|yaml|jinja)"):
+        if named := FILE.match(text):
+            Path(named[1]).write_text(changed(text))
+
+
 def commands_on(page):
     text = "".join(blocks(page, "sh")).replace("\\\n", "")
     return [
@@ -109,6 +119,7 @@ def test_the_examples_of_a_page_run(bigtom, page):
             return re.sub(r"(openai|anthropic)/([A-Z]+)", lambda found: server.model(found[1], found[2]), text)
 
         prepare("".join(blocks(page, "(?:sh|python)")), server.model())
+        save_files(page, local)
         for words in commands_on(page):
             if not NOT_RUN.search(line := re.sub(" --push \\S+", "", shlex.join(words))):
                 smaller = SMALLER.get(words[0], "")
@@ -117,5 +128,14 @@ def test_the_examples_of_a_page_run(bigtom, page):
                 priced = " --price openai/NAME=1/1" if "--max-cost" in line else ""
                 outcome = bigtom("", *shlex.split(local(f"{line} {smaller}{priced}")))
                 assert outcome.status == (3 if "file/" in line else 0), (line, outcome.err)
-        for code in blocks(page, "python"):
+        for code in (code for code in blocks(page, "python") if not FILE.match(code)):
             exec(re.sub(r"\b(n|limit)=\d+", r"\1=1", local(code)), {})
+
+
+def test_the_tutorial_prints_what_it_shows_and_imports_nothing_private(capsys, monkeypatch):
+    save_files("tutorial.md")
+    monkeypatch.syspath_prepend(Path.cwd())
+    saved, code = blocks("tutorial.md", "python")
+    exec(code, {})
+    assert [capsys.readouterr().out] == blocks("tutorial.md", "text")
+    assert set(re.findall(r"^(?:from|import) (bigtom\S+)", saved + code, re.M)) == {"bigtom_gen"}

@@ -14,7 +14,7 @@ from samples import mind_reader, read_jsonl, slots, write_split
 from test_generate import Crew
 
 import bigtom_gen
-from bigtom_gen.evaluation.methods import METHODS
+from bigtom_gen.evaluation.methods.lookup import ZERO_SHOT
 
 STALL = object()
 FAULTS = {
@@ -156,8 +156,8 @@ def test_a_changed_scenario_or_prompt_is_asked_anew_even_with_the_old_journal(bi
     Path("new").mkdir()
     Path("new/journal.sqlite").write_bytes(Path("run/journal.sqlite").read_bytes())
     assert (bigtom(f"{line} -o run").status, bigtom(f"{line} -o new").status, len(server.calls)) == (2, 0, 4 + 1)
-    monkeypatch.delitem(vars(METHODS["0shot"]), "version")
-    monkeypatch.setattr("bigtom_gen.evaluation.methods.render", lambda _, story, **__: f"Other words: {story}")
+    monkeypatch.delitem(vars(ZERO_SHOT), "version")
+    monkeypatch.setattr("bigtom_gen.core.interfaces.render", lambda _, shown, **__: f"Other words: {shown.story}")
     server.script = lambda call: Says("Answer: B")
     bigtom(f"{line} -o new")
     assert [result.reply for result in bigtom_gen.load_run("new").results] == ["Answer: A"] * 4 + ["Answer: B"] * 4

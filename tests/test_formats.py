@@ -13,7 +13,7 @@ from sites import Visitor
 from test_generate import Crew
 
 import bigtom_gen
-from bigtom_gen.training.small import load_small
+from bigtom_gen.training.reward_model import load_reward_model
 
 FIXTURES = Path(__file__).parent / "fixtures"
 PAIR = "1_forward_belief_*_belief"
@@ -96,8 +96,9 @@ def test_a_split_that_was_left_unfinished_goes_on_at_another_port(server):
 def test_a_study_keeps_its_answers_and_goes_on():
     from fastapi.testclient import TestClient
 
-    from bigtom_gen.studies.design import Design, Texts
+    from bigtom_gen.store.study_design import Design
     from bigtom_gen.studies.opening import open_study
+    from bigtom_gen.studies.texts import Texts
     from bigtom_gen.web.study_site import StudySite
 
     assert [result.correct for result in bigtom_gen.load_run("study").results] == [True] * 4
@@ -116,5 +117,5 @@ def test_a_game_keeps_its_episodes_and_can_be_extended():
 
 
 def test_a_reward_model_opens():
-    small = load_small(Path("reward"))
+    small = load_reward_model(Path("reward"))
     assert (small.state_head.shape, small.reply_head.shape) == ((8, 6), (17,))

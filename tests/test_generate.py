@@ -232,15 +232,25 @@ def test_a_users_template_travels_with_its_split(bigtom, server):
         "name: coin\nconditions: [{name: $side, inference: i, show: [side], ask: side, cross: {side: [h, t]}}]"
     )
     server.script = lambda call: {"draft": {"json": "It falls."}, "verdict": SOUND, "item": "A"}[call.kind]
-    assert bigtom(f"generate split --model {server.model()} --template mine.yaml --suite coin.yaml -n 1").status == 0
+    made = bigtom(f"generate split --model {server.model()} --template mine.yaml --suite coin.yaml -n 1")
+    assert (made.status, "has no steering" in made.err) == (0, True)
     Path("mine.yaml").write_text(Path("mine.yaml").read_text().replace("h: H, t: T", "h: T, t: H"))
     refusal = bigtom(f"generate split --model {server.model()} --template mine.yaml --suite coin.yaml -n 2")
     assert "has other variables or slots" in refusal.err
+    Path("coin.yaml").unlink()
+    assert [item.story for item in bigtom_gen.expand("split")] == ["It falls. Heads.", "It falls. Tails."]
+    Path("split/suite.yaml").unlink()
     assert "With --suite, give the path of your own" in bigtom("expand split").err
-    assert [item.story for item in bigtom_gen.expand("split", "coin.yaml")] == ["It falls. Heads.", "It falls. Tails."]
 
 
 def test_an_imported_or_the_bundled_split_is_never_written_to(bigtom, crew, split):
     assert "cannot be extended" in bigtom(crew.line()).err
     assert "name of a bundled split" in bigtom(crew.line().replace("split", "builtin")).err
     assert not crew.server.calls
+
+
+def test_eval_defaults_to_the_suite_that_a_split_was_made_for_unless_the_run_has_another(bigtom, crew, server):
+    assert bigtom(f"generate split --suite robust --model {server.model()} -n 1").status == 0
+    for line in ("-o new", "-o old --suite paper", "-o old"):
+        assert bigtom(f"eval split --model {server.model()} --per-scenario 1 {line}").status == 0
+    assert [bigtom_gen.report(run).tables[0].suite for run in ("new", "old")] == ["robust", "paper"]

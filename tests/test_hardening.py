@@ -9,7 +9,7 @@ from replays import key_of, read_story
 from samples import all_slots, read_jsonl, write_split
 
 import bigtom_gen
-from bigtom_gen.seeds import draw
+from bigtom_gen.core.seeds import draw
 
 
 @pytest.fixture(autouse=True)
@@ -108,3 +108,23 @@ def test_prose_is_kept_only_if_its_events_can_be_read_back(bigtom, server):
     (dropped,) = read_jsonl("prose/dropped.jsonl")
     assert "inn1." in json.dumps(dropped)
     assert "was read as" in dropped["fault"]
+
+
+def test_its_answers_are_a_run_that_no_later_search_replaces(server):
+    def harden(**more):
+        return bigtom_gen.harden("split", {"m": model}, "hard", suite="mine.yaml", budget=16, keep=1, fresh=2, **more)
+
+    def model(messages, temperature=None):
+        return says(messages[-1]["content"], right=not temperature)
+
+    assert figures(harden()) == {("m", "search"): 1, ("m", "unselected"): 1}
+    (table,) = bigtom_gen.report("hard").tables
+    assert (table.statuses["answered"], [row.inference for row in table.rows]) == (
+        16,
+        ["found by search", "unselected"],
+    )
+    assert figures(harden(settings=bigtom_gen.Settings(temperature=1)))["m", "unselected"] == 0
+    assert figures(harden())["m", "unselected"] == 1
+    harden(seed=1)
+    kept = [result for run in Path("hard").rglob("run.json") for result in bigtom_gen.load_run(run.parent).results]
+    assert len(kept) >= 3 * 16 and Path("hard/earlier/run.json").exists()

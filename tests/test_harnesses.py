@@ -11,7 +11,7 @@ from loopback import Says
 from samples import all_slots, write_split
 
 import bigtom_gen
-from bigtom_gen.seeds import draw
+from bigtom_gen.core.seeds import draw
 
 pytestmark = pytest.mark.slow
 REPLIES = ["Answer: A", "Answer: B", "Not A. So the answer is **B**.", "A or B", "Answer: B\n\nWait, no: A.", "(a)"]

@@ -8,7 +8,7 @@ import pytest
 from samples import slots
 
 import bigtom_gen
-from bigtom_gen.splits.bigtom_columns import COLUMNS
+from bigtom_gen.store.bigtom_columns import COLUMNS
 
 HEADER = "Story,Aware,Not aware,Action new,Action old,BQ,DQ,AQ,B1,D1,A1,B0,D0,A0,Random,Aware R,Not aware R,Source,Flag"
 

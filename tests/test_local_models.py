@@ -6,7 +6,9 @@ import pytest
 from samples import read_jsonl
 
 import bigtom_gen
-from bigtom_gen.evaluation.methods import METHODS
+from bigtom_gen.core.interfaces import Question
+from bigtom_gen.core.kinds import KINDS
+from bigtom_gen.evaluation.methods.lookup import ZERO_SHOT
 
 torch = pytest.importorskip("torch", reason="the `local` extra is not installed")
 transformers = pytest.importorskip("transformers", reason="the `local` extra is not installed")
@@ -35,15 +37,15 @@ GATED = {"intermediate_size": 32, "num_key_value_heads": 2}
     ],
 )
 def test_shared_prefixes_give_the_scores_of_separate_passes(monkeypatch, architecture, options, packs):
-    from bigtom_gen.models import local_scoring
+    from bigtom_gen.models.backends.local import scoring
 
-    monkeypatch.setattr(local_scoring, "PACK_TOKENS", {"cpu": 45})
+    monkeypatch.setattr(scoring, "PACK_TOKENS", {"cpu": 45})
     torch.manual_seed(0)
     config = transformers.AutoConfig.for_model(architecture, **TINY, **options)
     model = transformers.AutoModelForCausalLM.from_config(config).eval()
     stem = torch.randint(64, (50,)).tolist()
     prompts = [stem[:cut] + torch.randint(64, (20,)).tolist() for cut in (50, 10, 50, 30, 0)] + [stem, stem]
-    scorer, found = local_scoring.Scorer(model), {}
+    scorer, found = scoring.Scorer(model), {}
     # The second call starts from what the first has kept.
     for start, end in ((0, 3), (3, 7)):
         for part in scorer.score(prompts[start:end], [[3, 9]] * (end - start)):
@@ -56,11 +58,11 @@ def test_shared_prefixes_give_the_scores_of_separate_passes(monkeypatch, archite
 
 
 def test_each_distinct_prefix_is_computed_once_and_no_pass_grows_with_the_prompts(monkeypatch):
-    from bigtom_gen.models import local_scoring
+    from bigtom_gen.models.backends.local import scoring
 
-    monkeypatch.setattr(local_scoring, "PACK_TOKENS", {"cpu": 50})
+    monkeypatch.setattr(scoring, "PACK_TOKENS", {"cpu": 50})
     model = transformers.AutoModelForCausalLM.from_config(transformers.AutoConfig.for_model("llama", **TINY, **GATED))
-    scorer, passes = local_scoring.Scorer(model.eval()), []
+    scorer, passes = scoring.Scorer(model.eval()), []
     model.register_forward_pre_hook(lambda _, __, given: passes.append(given["attention_mask"].shape), with_kwargs=True)
     prompts = [[1] * 20 + [a] * 8 + [b] * 4 for b in range(10, 20) for a in range(2, 32)]
     assert sum(map(len, scorer.score(prompts, [[3]] * 300))) == 300
@@ -72,7 +74,10 @@ def test_a_missing_extra_names_its_install_command(bigtom, split, monkeypatch):
     for module in ("local", "local_engine"):
         monkeypatch.delitem(sys.modules, f"bigtom_gen.models.{module}", raising=False)
     monkeypatch.setitem(sys.modules, "torch", None)
-    assert "pip install 'bigtom-gen[local]'" in bigtom("eval split --model hf/any -o run").err
+    assert (
+        'pip install "llguidance>=1.9" "torch>=2.6" "transformers>=5.27"'
+        in bigtom("eval split --model hf/any -o run").err
+    )
 
 
 def test_a_folder_without_a_model_stops_with_one_line(bigtom, split):
@@ -90,7 +95,7 @@ def test_a_real_model_is_scored_by_the_log_probability_of_each_letter(split):
     assert len(run.results) == 8
     for result in run.results:
         item = next(item for item in run.items if item.id == result.item_id)
-        chat = METHODS["0shot"].messages(item.story, item.question, [item.options[i] for i in result.order])
+        chat = ZERO_SHOT.messages(Question.of(item, KINDS["choice"], result.order))
         text = tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True) + "Answer:"
         shown = model(**tokenizer(text, return_tensors="pt")).logits[0, -1].log_softmax(-1)[letters]
         assert [result.logprobs[index] for index in result.order] == pytest.approx(shown.tolist(), abs=1e-3)
@@ -108,7 +113,7 @@ def test_a_real_model_writes_text_when_it_reasons_or_is_asked_to(bigtom, split):
 
 @pytest.mark.slow
 def test_a_real_model_is_held_to_the_schema():
-    from bigtom_gen.models.local_text import Writer
+    from bigtom_gen.models.backends.local.writing import Writer
 
     tokenizer = transformers.AutoTokenizer.from_pretrained(SMOL)
     model = transformers.AutoModelForCausalLM.from_pretrained(SMOL, dtype="float32")

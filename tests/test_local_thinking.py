@@ -8,7 +8,7 @@ import pytest
 from samples import write_jsonl
 
 import bigtom_gen
-from bigtom_gen.models.calls import Request
+from bigtom_gen.core.requests import Request
 
 torch = pytest.importorskip("torch", reason="the `local` extra is not installed")
 transformers = pytest.importorskip("transformers", reason="the `local` extra is not installed")
@@ -51,7 +51,7 @@ def saved(chat_template):
     ],
 )
 def test_letters_are_scored_outside_any_thought(chat_template, ending):
-    from bigtom_gen.models.local_prompts import Prompter
+    from bigtom_gen.models.backends.local.prompts import Prompter
 
     request = Request([{"role": "user", "content": "Q"}], prefill="Answer:", choices=[" A", " B"])
     assert Prompter(tokenizer_with(chat_template)).text(request) == f"<user>Q{ending}"
@@ -87,7 +87,7 @@ def test_the_default_score_does_not_depend_on_the_order_of_the_options(split):
 
 
 def test_structured_output_may_be_as_long_as_the_cap_allows():
-    from bigtom_gen.models.local_text import Writer
+    from bigtom_gen.models.backends.local.writing import Writer
 
     saved(template())
     model, tokenizer = transformers.AutoModelForCausalLM.from_pretrained("tiny"), tokenizer_with(None)
@@ -99,3 +99,21 @@ def test_structured_output_may_be_as_long_as_the_cap_allows():
     schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
     writer = Writer(model, tokenizer, bigtom_gen.Settings(max_tokens=900), threading.Event())
     assert json.loads(writer.write([[1]], [schema], 2000, 0)[0].text) == wanted
+
+
+def test_a_system_message_is_given_or_refused_and_never_dropped(bigtom, split):
+    line = "eval split --limit 1 --condition 1_percept* --system Careful -o"
+    assert bigtom(f"{line} run --model {saved(template())}").status == 0
+    assert bigtom("eval split --limit 1 --condition 1_percept* -o run --model hf/tiny").status == 0
+    first, second = bigtom_gen.load_run("run").results
+    assert first.input_tokens - second.input_tokens == 2 * len("<system>Careful")
+    dropping = template().replace("in messages", "in messages if m.role != 'system'")
+    outcome = bigtom(f"{line} other --model {saved(dropping)}")
+    assert (outcome.status, "drops a system message" in outcome.err) == (2, True)
+
+
+def test_a_prompt_of_ones_own_is_read_as_text_unless_its_letters_are_asked_for(bigtom, split):
+    Path("own.jinja").write_text("{{ story }} {{ question }} {{ options }} Think first. {{ instruction }}")
+    line = f"eval split --limit 1 --condition 1_percept* --model {saved(template())} --method own.jinja --max-tokens 2"
+    assert [bigtom(f"{line} -o run {more}").status for more in ("", "--scoring logprob")] == [0, 0]
+    assert [result.scoring for result in bigtom_gen.load_run("run").results] == ["text", "logprob"]

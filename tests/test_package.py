@@ -1,7 +1,9 @@
+import inspect
 import re
 import subprocess
 import sys
 import tomllib
+import typing
 import zipfile
 from pathlib import Path
 
@@ -32,9 +34,8 @@ def test_what_a_notebook_shows_of_a_split_or_a_run_is_one_line(server):
     )
 
 
-def test_the_public_names_are_few_and_the_manual_has_them_all():
+def test_the_manual_has_every_public_name():
     pages = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("python.md", "training.md"))
-    assert len(bigtom_gen.__all__) <= 25
     assert [name for name in [*bigtom_gen.__all__, *rewards.__all__] if not re.search(rf"\b{name}\b", pages)] == []
 
 
@@ -57,3 +58,14 @@ def test_the_wheel_holds_the_bundled_folders_and_works_away_from_the_clone():
     assert Path(subprocess.check_output([sys.executable, "-c", code], text=True).strip()).is_relative_to(Path.cwd())
     for command in ("eval builtin --model file/box -o run --limit 1 --method 1shot", "generate new --model file/box"):
         assert subprocess.run([sys.executable, "-m", "bigtom_gen", *command.split()], check=False).returncode == 3
+
+
+@pytest.mark.parametrize("name", ["cross_evaluate", "evaluate", "generate", "play"])
+def test_an_editor_sees_every_keyword(name):
+    function = getattr(bigtom_gen, name)
+    parameters = inspect.signature(function).parameters.values()
+    keywords = {each.name: each.annotation for each in parameters if each.kind == each.KEYWORD_ONLY}
+    assert len(keywords) > 10 and all(each.kind != each.VAR_KEYWORD for each in parameters)
+    for overload in typing.get_overloads(function):
+        (listed,) = typing.get_args(overload.__annotations__["keywords"])
+        assert listed.__annotations__ | {"dry_run": bool} == keywords

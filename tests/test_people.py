@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from bigtom_gen.analysis.agreement import agreement
+from bigtom_gen.stats.agreement import agreement
 
 # Krippendorff's worked example of four observers and twelve units, in "Computing Krippendorff's Alpha-Reliability".
 OBSERVERS = ["123321412...", "1233224125.3", ".3332342251.", "12332441251."]

@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 from samples import all_slots
 
 import bigtom_gen
-from bigtom_gen.causal.template import load_template
-from bigtom_gen.evaluation.replies import read_answer
+from bigtom_gen.core.reading.replies import read_answer
+from bigtom_gen.core.scenarios import Scenario
+from bigtom_gen.families.causal.template import load_template
 from bigtom_gen.generation.duplicates import Neighbours
 from bigtom_gen.generation.recipe import Recipe
-from bigtom_gen.records import Scenario
-from bigtom_gen.splits.bigtom_csv import COLUMNS, STORY
+from bigtom_gen.store.bigtom_columns import COLUMNS
+from bigtom_gen.store.bigtom_csv import STORY
 
 RECIPE = Recipe.of(load_template("tom"))
 OPTIONS = ["Mira believes the jar holds sugar.", "Mira believes the jar holds salt."]

@@ -47,7 +47,7 @@ def model():
 
 
 def test_two_workers_give_one_machines_scores_though_one_is_killed(bigtom, cluster, model, monkeypatch):
-    from bigtom_gen.models.ray_cluster import RayBackend
+    from bigtom_gen.models.backends.local.ray_cluster import RayBackend
 
     write_split("split", 30)
     sent, send, killed = [], RayBackend._send, threading.Event()

@@ -2,7 +2,7 @@ import pytest
 from players import at_random, figure
 
 from bigtom_gen import play
-from bigtom_gen.arena.reference import crsa
+from bigtom_gen.games.reference import crsa
 
 # Hands as numbers: AA, AB, BA and BB, or 11, 12, 21 and 22.
 HANDS, FIRST = [3, 2, 1, 0], 0

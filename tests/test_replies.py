@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from loopback import Raw
 from samples import read_jsonl
 
-from bigtom_gen.evaluation.replies import read_answer
+from bigtom_gen.core.reading.replies import read_answer
 
 SUGAR, SALT = OPTIONS = ["Mira believes the jar holds sugar.", "Mira believes the jar holds salt."]
 

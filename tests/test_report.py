@@ -8,8 +8,8 @@ from samples import mind_reader, read_jsonl, realist, write_jsonl, write_split
 from scipy.stats import binomtest
 
 import bigtom_gen
-from bigtom_gen.analysis.baselines import baselines
-from bigtom_gen.analysis.intervals import estimate
+from bigtom_gen.reports.baselines import baselines
+from bigtom_gen.stats.estimates import estimate
 
 
 def cells(table, inference, **factors):

@@ -12,7 +12,7 @@ from sites import chromium, client, fields, serving
 from test_generate import SOUND, SWAPPED, Crew
 
 import bigtom_gen
-from bigtom_gen.models.journal import locked
+from bigtom_gen.store.locks import locked
 
 MARKUP = "</textarea><img src=x onerror=alert(1)> {{ 7*7 }}"
 
@@ -24,7 +24,7 @@ def review(monkeypatch, caplog):
     def start(split="split", **options):
         sites = []
         monkeypatch.setattr("bigtom_gen.web.serving.serve", lambda site, listener: sites.append(site))
-        monkeypatch.setattr("bigtom_gen.web.runner.log.warning", lambda text, *values: sites.append(text % values))
+        monkeypatch.setattr("bigtom_gen.web.launch.log.warning", lambda text, *values: sites.append(text % values))
         bigtom_gen.review(split, port=0, **options)
         url = re.search(r"http://\S+", sites[0])[0]
         browser = TestClient(sites[1], base_url=url.split("?")[0])

@@ -7,8 +7,8 @@ import pytest
 from samples import read_jsonl, write_split
 
 from bigtom_gen import InputError, expand, load_run, load_split, play
+from bigtom_gen.core.seeds import draw
 from bigtom_gen.rewards import MentalReward, dialogue_data, exact_data, exact_reward, fit_reward
-from bigtom_gen.seeds import draw
 
 SMOL = "hf/HuggingFaceTB/SmolLM2-135M-Instruct"
 STATES = {"belief": "b", "intent": "i", "view_of_agent": "v"}
@@ -68,7 +68,7 @@ def labelled(server, monkeypatch):
         return STATES | {"intent": good, "good_reply": good, "good_score": 9, "hard_negative": bad, "negative_score": 3}
 
     monkeypatch.setattr(
-        "bigtom_gen.training.small._vectors", lambda rows: np.array([list(map(vector, r)) for r in rows])
+        "bigtom_gen.training.reward_model._vectors", lambda rows: np.array([list(map(vector, r)) for r in rows])
     )
     server.script = label
     return play("social", "scripted", "talks", episodes=30)

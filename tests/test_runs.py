@@ -12,9 +12,9 @@ from loopback import Says, error
 from samples import mind_reader, read_jsonl, slots, write_jsonl, write_split
 
 import bigtom_gen
-from bigtom_gen import prompts
-from bigtom_gen.evaluation.methods import METHODS
-from bigtom_gen.files import bundled
+from bigtom_gen.core import prompts
+from bigtom_gen.core.files import bundled
+from bigtom_gen.evaluation.methods.lookup import find_method
 
 
 @pytest.fixture
@@ -60,11 +60,11 @@ def test_a_change_to_any_wording_starts_another_table(bigtom, server, line, name
     bigtom(line)
     shutil.copytree(bundled("evals"), "evals")
     file = Path(f"evals/{name}.jinja")
-    file.write_text(file.read_text().replace("Several options", "Some options") if name == "question" else "Other.")
+    file.write_text(file.read_text().replace("kind.note }}", "kind.note }}!") if name == "question" else "Other.")
     monkeypatch.setattr(prompts, "bundled", lambda folder: Path(folder))
     for cached in ("_environment", "reworded"):
         getattr(prompts, cached).cache_clear()
-    monkeypatch.delitem(vars(METHODS[method]), "version")
+    monkeypatch.delitem(vars(find_method(method)), "version")
     try:
         bigtom(line)
     finally:

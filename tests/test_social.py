@@ -6,9 +6,9 @@ from loopback import error
 from players import at_random, figure
 
 from bigtom_gen import Incomplete, SToM, load_split, play, report
-from bigtom_gen.arena.social.beliefs import Belief
-from bigtom_gen.arena.social.judging import DIMENSIONS
-from bigtom_gen.arena.social.talk import Said, View
+from bigtom_gen.games.social.beliefs import Belief
+from bigtom_gen.games.social.judging import DIMENSIONS
+from bigtom_gen.games.social.talk import Said, View
 
 SITUATIONS = [scenario.slots for scenario in load_split("builtin-social").scenarios]
 GOAL_OF = {slots[f"{aim}_{n}"]: slots[f"goal_{aim}"] for slots in SITUATIONS for aim in "abc" for n in "123"}

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import chi2_contingency
 from scipy.stats.contingency import crosstab
 
-from bigtom_gen.causal.template import load_template
+from bigtom_gen.families.causal.template import load_template
 from bigtom_gen.generation.steering import Steering
 
 

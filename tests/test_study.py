@@ -17,8 +17,9 @@ from samples import read_jsonl, realist, slots, write_jsonl, write_split
 from sites import Visitor, careful, chromium, client, fields, serving
 
 import bigtom_gen
-from bigtom_gen.studies.design import Design, Texts
+from bigtom_gen.store.study_design import Design
 from bigtom_gen.studies.opening import open_study
+from bigtom_gen.studies.texts import Texts
 from bigtom_gen.web.study_site import StudySite
 
 PAIR = ["1_forward_belief_*_belief"]
@@ -84,7 +85,7 @@ def test_conditions_fill_evenly_though_people_drop_out_or_fail_checks(study, mon
         inattentive = {"choose": lambda *shown: (careful(*shown) + 1) % 2} if number % 8 == 1 else {}
         visitor().take_part(pages=number % 3 + 1 if number % 4 == 0 else 4, **inattentive)
     (sample,) = bigtom_gen.report("run").samples
-    counts = Counter(answer.item.condition for answer in sample.answers)
+    counts = Counter(sample.answers["condition"])
     assert sample.participants == {"counted": 15, "unfinished": 6, "failed_check": 3, "excluded_by_researcher": 0}
     assert sorted(counts.values()) == [5, 5, 5, 6, 6, 6, 6, 6]
 

@@ -7,7 +7,7 @@ import pytest
 from samples import all_slots, read_jsonl, write_jsonl, write_split
 
 import bigtom_gen
-from bigtom_gen.text import sentences, words
+from bigtom_gen.core.text import sentences, words
 
 PEOPLE = ("Mira", "Jon")
 

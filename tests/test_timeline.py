@@ -11,9 +11,9 @@ from replays import hearers, key_of, replayed
 from samples import all_slots, read_jsonl, write_split
 
 import bigtom_gen
-from bigtom_gen.text import sentences
-from bigtom_gen.timeline.tracker import Event, belief, observe
-from bigtom_gen.timeline.wording import talk
+from bigtom_gen.core.text import sentences
+from bigtom_gen.families.timeline.tracker import Event, belief, observe
+from bigtom_gen.families.timeline.wording import talk
 
 people, places = st.sampled_from("ABCD"), st.sampled_from(["hall", "yard"])
 events = st.builds(

@@ -7,14 +7,14 @@ import pytest
 from players import at_random, figure
 
 from bigtom_gen import InputError, play
-from bigtom_gen.arena.trade import scripted
-from bigtom_gen.arena.trade.dealing import deal
-from bigtom_gen.arena.trade.measures import divergence
-from bigtom_gen.arena.trade.observations import Craft, Decide, Propose
-from bigtom_gen.arena.trade.policy import Decision, can_fit
-from bigtom_gen.arena.trade.rules import load_rules
-from bigtom_gen.arena.trade.views import Deed
-from bigtom_gen.seeds import Dice
+from bigtom_gen.core.seeds import Dice
+from bigtom_gen.games.trade import scripted
+from bigtom_gen.games.trade.dealing import deal
+from bigtom_gen.games.trade.measures import divergence
+from bigtom_gen.games.trade.observations import Craft, Decide, Propose
+from bigtom_gen.games.trade.policy import Decision, can_fit
+from bigtom_gen.games.trade.rules import load_rules
+from bigtom_gen.games.trade.views import Deed
 
 
 def can_make(recipes, held, targets):
@@ -63,7 +63,7 @@ def test_no_observation_holds_anothers_target_values_or_private_words(monkeypatc
 
     def seen_by_third(others_want, word, value, offered):
         seen, hands = [], [("flax", "ore", "wax"), ("coal", "sand"), ("resin", "timber")]
-        monkeypatch.setattr("bigtom_gen.arena.trade.game.deal", lambda *_: ([*others_want, "kite"], list(hands)))
+        monkeypatch.setattr("bigtom_gen.games.trade.game.deal", lambda *_: ([*others_want, "kite"], list(hands)))
 
         def move(self, dice):
             view = self.view

@@ -8,7 +8,7 @@ import os
 import sys
 
 from bigtom_gen.cli.commands import app
-from bigtom_gen.errors import BigtomError
+from bigtom_gen.core.errors import BigtomError
 
 
 class _Stderr(logging.Handler):

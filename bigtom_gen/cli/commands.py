@@ -19,7 +19,7 @@ app = Typer(
 
 def _version(wanted: bool) -> None:
     if wanted:
-        from bigtom_gen.files import release
+        from bigtom_gen.core.files import release
 
         print(f"bigtom-gen {release()}")
         raise Exit
@@ -39,6 +39,7 @@ _PANELS: dict[str, dict[str, Callable[..., None]]] = {
         "circularity": runs.circularity,
         "export": splits.export,
     },
+    "Experiments": {"run": runs.run},
     "Examining": {"report": runs.report, "audit": splits.audit, "check": splits.check},
     "Making suites": {"harden": stories.harden, "retell": stories.retell},
     "Acting on beliefs": {"play": games.play},

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 import bigtom_gen as api
 from bigtom_gen.cli import options
-from bigtom_gen.errors import InputError
+from bigtom_gen.core.errors import InputError
 
 
 def _of(games: str, text: str, metavar: str | None = None) -> Any:
@@ -42,8 +42,25 @@ def play(
     if malformed := [each for each in policy or () if "=" not in each]:
         raise InputError(f"--policy {malformed[0]}: give a name and a number, as w1=0.5.")
     weights = dict(each.lower().replace(" ", "").split("=", 1) for each in policy) if policy else None
-    own: dict[str, Any] = {"turns": turns, "cards": cards, "agent": agent, "split": split, "given": given}
-    own |= {"order": order, "rules": rules, "perturb": perturb, "seats": seats, "policy": weights}
-    chosen = {name: value for name, value in own.items() if value is not None}
-    played = api.report(api.play(game, player, output, episodes=episodes, judge=judge, seed=seed, **calls, **chosen))
+    played = api.report(
+        api.play(
+            game,
+            player,
+            output,
+            episodes=episodes,
+            judge=judge,
+            seed=seed,
+            turns=turns,
+            order=order,
+            rules=rules,
+            perturb=perturb,
+            seats=seats,
+            policy=weights,
+            cards=cards,
+            agent=agent,
+            split=split,
+            given=given,
+            **calls,
+        )
+    )
     print(played.to_json() if as_json else played)

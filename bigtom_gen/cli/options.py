@@ -4,27 +4,30 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import wraps
-from inspect import Parameter, Signature, signature
+from inspect import Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypedDict
 
 from typer import Argument, Option
 from typer.core import TyperCommand
 
-from bigtom_gen.errors import InputError
+from bigtom_gen.core.errors import InputError
 
 if TYPE_CHECKING:
-    from bigtom_gen.models.calls import Settings
+    from bigtom_gen.core.requests import Settings
     from bigtom_gen.models.dispatch import Dispatch
 
-MODEL_HELP = "openai/NAME[@URL], anthropic/NAME[@URL], hf/REPO_OR_FOLDER or file/FOLDER, optionally after LABEL=."
+MODEL_HELP = (
+    "openai/NAME[@URL], anthropic/NAME[@URL], hf/REPO_OR_FOLDER, file/FOLDER or py/MODULE:NAME, optionally after "
+    "LABEL=."
+)
 STDOUT = Path("-")
 _CALLS = "Model calls"
 _MONEY = "Cost"
 
 Split = Annotated[str, Argument(metavar="SPLIT", help="A split's folder, or a bundled split such as 'builtin'.")]
 NewSplit = Annotated[str, Argument(metavar="SPLIT", help="The folder to write the split to.")]
-Suite = Annotated[str | None, Option(help="A bundled suite's name, or a YAML file. Default: paper, for tom.")]
+Suite = Annotated[str | None, Option(help="A bundled suite, a YAML file or MODULE:NAME. Default: paper, for tom.")]
 Conditions = Annotated[list[str] | None, Option(metavar="GLOB", help="Only these conditions. Repeatable.")]
 OtherTemplate = Annotated[str | None, Option(help="A template's name or path, in place of the split's own.")]
 Limit = Annotated[int | None, Option(metavar="SCENARIOS", help="Only the first so many scenarios.")]
@@ -35,8 +38,8 @@ Seed = Annotated[int, Option(help="The seed of every random draw.")]
 Methods = Annotated[
     list[str] | None,
     Option(
-        help="0shot, 0shot-cot, 1shot, 1shot-cot, simtom or track. 1shot@CONDITION shows an example of that condition. "
-        "Repeatable."
+        help="0shot, 0shot-cot, 1shot, 1shot-cot, simtom, track, FILE.jinja or MODULE:NAME. 1shot@CONDITION shows an "
+        "example of that condition. Repeatable."
     ),
 ]
 Prices = Annotated[
@@ -53,10 +56,13 @@ Keys = Annotated[
         metavar="LABEL=VARIABLE", help="The variable with a model's own API key. Repeatable.", rich_help_panel=_CALLS
     ),
 ]
+Topic = Annotated[list[str] | None, Option(help="A topic to write about. Repeatable.")]
+Topics = Annotated[Path | None, Option(help="A text file with one topic a line.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]
 
 MaxTokens = Annotated[int | None, Option(help="Cap on a reply's tokens, reasoning included.", rich_help_panel=_CALLS)]
 Temperature = Annotated[float | None, Option(help="Sent only if given; hf/ is greedy without.", rich_help_panel=_CALLS)]
+TopP = Annotated[float | None, Option(help="Sent only if given.", rich_help_panel=_CALLS)]
 Effort = Annotated[str | None, Option(help="Such as low, medium or high.", rich_help_panel=_CALLS)]
 Device = Annotated[str | None, Option(help="For hf/: cpu, cuda or mps. Default: the best.", rich_help_panel=_CALLS)]
 Dtype = Annotated[str | None, Option(help="For hf/: float32, bfloat16 or float16.", rich_help_panel=_CALLS)]
@@ -80,13 +86,8 @@ class Calls(TypedDict):
     dispatch: "Dispatch"
 
 
-def _calls(
+def _dispatch(
     *,
-    max_tokens: MaxTokens = None,
-    temperature: Temperature = None,
-    reasoning_effort: Effort = None,
-    device: Device = None,
-    dtype: Dtype = None,
     concurrency: Concurrency = None,
     timeout: Timeout = None,
     batch: Batch = False,
@@ -94,16 +95,25 @@ def _calls(
     max_cost: MaxCost = None,
     price: Prices = None,
     key: Keys = None,
-) -> Calls:
-    from bigtom_gen import Dispatch, Settings
+) -> "Dispatch":
+    from bigtom_gen import Dispatch
     from bigtom_gen.models.prices import parse_prices
 
-    return {
-        "settings": Settings(max_tokens, temperature, reasoning_effort, device, dtype),
-        "dispatch": Dispatch(
-            concurrency, timeout, batch, wait, max_cost, parse_prices(price or ()), keys=_keys(key or ())
-        ),
-    }
+    return Dispatch(concurrency, timeout, batch, wait, max_cost, parse_prices(price or ()), keys=_keys(key or ()))
+
+
+def _settings(
+    *,
+    max_tokens: MaxTokens = None,
+    temperature: Temperature = None,
+    top_p: TopP = None,
+    reasoning_effort: Effort = None,
+    device: Device = None,
+    dtype: Dtype = None,
+) -> "Settings":
+    from bigtom_gen import Settings
+
+    return Settings(max_tokens, temperature, reasoning_effort, device, dtype, top_p)
 
 
 def _keys(texts: Iterable[str]) -> dict[str, str]:
@@ -127,24 +137,37 @@ class Command(TyperCommand):
         return super().parse_args(ctx, args)
 
 
-def calling(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the flags of model calls, which reach it together as `calls`."""
-    flags = signature(_calls).parameters
+def with_flags(name: str, **makers: Callable[..., Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command the makers' parameters as flags. It gets what they make, as a dict in its parameter `name`."""
+    flags = {made: signature(maker).parameters for made, maker in makers.items()}
 
-    @wraps(command)
-    def with_flags(**given: Any) -> None:
-        calls = _calls(**{name: given.pop(name) for name in flags})
-        command(**given, calls=calls)
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def called(**given: Any) -> None:
+            made = {key: maker(**{flag: given.pop(flag) for flag in flags[key]}) for key, maker in makers.items()}
+            command(**given, **{name: made})
 
-    own = [parameter for name, parameter in signature(command).parameters.items() if name != "calls"]
-    parameters: list[Parameter] = [*own, *flags.values()]
-    with_flags.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return with_flags
+        parameters = [each for each in signature(command).parameters.values() if each.name != name]
+        parameters += [parameter for own in flags.values() for parameter in own.values()]
+        called.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+        called.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return called
+
+    return decorate
+
+
+calling = with_flags("calls", settings=_settings, dispatch=_dispatch)
+dispatching = with_flags("calls", dispatch=_dispatch)
+
+
+def topics_of(listed: list[str] | None, file: Path | None) -> list[str]:
+    from bigtom_gen.generation.steering import read_topics
+
+    return [*(listed or ()), *(read_topics(file) if file else ())]
 
 
 def write_output(path: Path, lines: Iterable[str]) -> None:
-    from bigtom_gen.files import refuse_stored, write_lines
+    from bigtom_gen.core.files import refuse_stored, write_lines
 
     if path == STDOUT:
         sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)

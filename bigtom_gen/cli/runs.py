@@ -1,20 +1,19 @@
 """The commands that make runs and report on them."""
 
-import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 import bigtom_gen as api
-from bigtom_gen.cli import options
-from bigtom_gen.errors import Incomplete, InputError
+from bigtom_gen.cli import options, outputs
+from bigtom_gen.core.errors import Incomplete, InputError
 
-log = logging.getLogger(__name__)
-_FORMS = "Other forms (- is standard output)"
+if TYPE_CHECKING:
+    from bigtom_gen.reports.report import Report
 _NEW = "Starting from generators"
 
 
@@ -25,6 +24,7 @@ def evaluate(
     output: options.Run,
     suite: options.Suite = None,
     method: options.Methods = None,
+    system: Annotated[str | None, Option(metavar="TEXT", help="A system message.")] = None,
     condition: options.Conditions = None,
     limit: options.Limit = None,
     per_scenario: Annotated[int | None, Option(help="Only so many items of each scenario, drawn evenly.")] = None,
@@ -53,6 +53,7 @@ def evaluate(
         output,
         suite=suite,
         methods=method or "0shot",
+        system=system,
         conditions=condition or (),
         limit=limit,
         per_scenario=per_scenario,
@@ -73,8 +74,31 @@ def evaluate(
         print(scored.to_json() if as_json else scored.to_text(["scores", "overview"]))
 
 
+@options.dispatching
+@outputs.writing
+def run(
+    file: Annotated[Path, Argument(metavar="EXPERIMENT", help="A YAML file with the split, models and settings.")],
+    dry_run: options.DryRun = False,
+    *,
+    forms: outputs.Written,
+    calls: options.Calls,
+) -> None:
+    """Run a whole experiment from a file: several suites, methods, models and settings, and one report.
+
+    Example: `bigtom run experiment.yaml --max-cost 20`
+    """
+    if dry_run:
+        expected = api.run_experiment(file, dispatch=calls["dispatch"], dry_run=True)
+        print(expected.to_json() if forms["outputs"].as_json else expected)
+    else:
+        _write(api.run_experiment(file, dispatch=calls["dispatch"]), forms)
+
+
+@outputs.writing
 def report(
-    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Folders written by `eval`, `study` or `play`.")],
+    runs: Annotated[
+        list[Path], Argument(metavar="RUN...", help="Folders written by `eval`, `run`, `study` or `play`.")
+    ],
     by: Annotated[list[str] | None, Option(metavar="FACTOR", help="A factor, or `condition`. Repeatable.")] = None,
     condition: options.Conditions = None,
     baseline: Annotated[str | None, Option(help="Compare only with this model or method.")] = None,
@@ -88,15 +112,8 @@ def report(
         ),
     ] = None,
     seed: options.Seed = 0,
-    as_json: options.Json = False,
-    html: Annotated[Path | None, Option(metavar="FILE", help="One page, with plots.", rich_help_panel=_FORMS)] = None,
-    csv: Annotated[Path | None, Option(metavar="FILE", help="One figure a row.", rich_help_panel=_FORMS)] = None,
-    markdown: Annotated[Path | None, Option(metavar="FILE", help="The tables.", rich_help_panel=_FORMS)] = None,
-    latex: Annotated[Path | None, Option(metavar="FILE", help="The tables.", rich_help_panel=_FORMS)] = None,
-    plots: Annotated[Path | None, Option(metavar="DIR", help="A file for each plot.", rich_help_panel=_FORMS)] = None,
-    plot_format: Annotated[
-        list[str] | None, Option(help="pdf (default), svg or png. Repeatable.", rich_help_panel=_FORMS)
-    ] = None,
+    *,
+    forms: outputs.Written,
 ) -> None:
     """Print runs' scores and comparisons, or write them as a page, tables or plots.
 
@@ -104,42 +121,25 @@ def report(
     """
     from bigtom_gen.models.prices import parse_prices
 
-    if plot_format and not plots:
-        raise InputError("--plot-format goes with --plots DIR.")
     prices, sections = parse_prices(price or ()), section or ()
     scored = api.report(
         runs, by=by or (), conditions=condition or (), baseline=baseline, common=common, prices=prices, seed=seed
     )
-    forms = [
-        (html, scored.to_html),
-        (csv, scored.to_csv),
-        (markdown, lambda: scored.to_markdown(sections)),
-        (latex, lambda: scored.to_latex(sections)),
-    ]
-    wanted = [(path, form) for path, form in forms if path]
-    if len({path for path, _ in wanted} | {options.STDOUT if as_json else None}) <= len(wanted):
-        raise InputError("two forms would go to the same place. Give each its own file.")
-    for path, form in wanted:
-        options.write_output(path, [form()])
-    if plots:
-        log.info("%s: %d plots.", plots, len(scored.save_plots(plots, plot_format or "pdf")))
-    if as_json:
-        print(scored.to_json())
-    elif wanted or plots:
-        for warning in scored.warnings:
-            log.warning("%s", warning)
-    else:
-        print(scored.to_text(sections))
+    _write(scored, forms, sections)
+
+
+def _write(scored: "Report", forms: outputs.Written, sections: Sequence[str] = ()) -> None:
+    forms["outputs"].write(scored, sections, scored.warnings)
     if not scored.complete:
         raise Incomplete("INCOMPLETE: answers are missing. Repeat the commands in run.json to ask only for those.")
 
 
 @options.calling
+@outputs.writing
 def circularity(
     runs: Annotated[list[Path] | None, Argument(metavar="RUN...", help="Runs on several generators' splits.")] = None,
     method: options.Methods = None,
     condition: options.Conditions = None,
-    as_json: options.Json = False,
     generator: Annotated[
         list[str] | None, Option(help=f"{options.MODEL_HELP} Repeatable.", rich_help_panel=_NEW)
     ] = None,
@@ -151,20 +151,25 @@ def circularity(
     n: Annotated[int, Option("-n", help="Scenarios in each split.", rich_help_panel=_NEW)] = 200,
     suite: options.Suite = None,
     template: Annotated[str, Option(help="A bundled template's name, or a path.", rich_help_panel=_NEW)] = "tom",
+    topic: options.Topic = None,
+    topics: options.Topics = None,
     seed: options.Seed = 0,
+    dry_run: options.DryRun = False,
     *,
+    forms: outputs.Written,
     calls: options.Calls,
 ) -> None:
     """Ask whether models do better on the splits that they generated.
 
     Example: `bigtom circularity --generator openai/NAME --generator anthropic/NAME -o circle`
     """
-    if runs and not (generator or output or model or verifier):
+    if runs and not (generator or output or model or verifier or topic or topics or dry_run):
         if suite:
             raise InputError("--suite goes with --generator. Runs are reported under the suites that they hold.")
         checked = api.circularity(runs, methods=method or (), conditions=condition or ())
     elif generator and output and not runs:
-        made = api.cross_evaluate(
+        crossing: Callable[..., Any] = partial(
+            api.cross_evaluate,
             generator,
             output,
             models=model or (),
@@ -175,9 +180,13 @@ def circularity(
             conditions=condition or (),
             n=n,
             seed=seed,
+            topics=options.topics_of(topic, topics),
             **calls,
         )
-        checked = api.circularity(made, methods=method or "0shot", conditions=condition or ())
+        if dry_run:
+            expected = crossing(dry_run=True)
+            return print(expected.to_json() if forms["outputs"].as_json else expected)
+        checked = api.circularity(crossing(), methods=method or "0shot", conditions=condition or ())
     else:
         raise InputError("give either runs, or --generator for each of two or more models and -o DIR.")
-    print(checked.to_json() if as_json else checked)
+    forms["outputs"].write(checked)

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 import bigtom_gen as api
 from bigtom_gen.cli import options
-from bigtom_gen.errors import InputError
+from bigtom_gen.core.errors import InputError
 
 log = logging.getLogger(__name__)
 
@@ -24,8 +24,8 @@ def generate(
     suite: Annotated[list[str] | None, Option(help="Fill only the slots of this suite. Repeatable.")] = None,
     n: Annotated[int, Option("-n", help="Accepted scenarios wanted. A larger number extends the split.")] = 200,
     seed: options.Seed = 0,
-    topic: Annotated[list[str] | None, Option(help="A topic to write about. Repeatable.")] = None,
-    topics: Annotated[Path | None, Option(help="A text file with one topic a line.")] = None,
+    topic: options.Topic = None,
+    topics: options.Topics = None,
     staged: Annotated[bool, Option("--staged", help="Write a few slots at a time, for weaker models.")] = False,
     rounds: Annotated[int, Option(help="Revisions that a draft may have.")] = 2,
     blind_items: Annotated[int, Option(help="Items of each draft that the verifier solves blind, 0 to 8.")] = 8,
@@ -38,7 +38,6 @@ def generate(
 
     Example: `bigtom generate my-split --model openai/NAME --verifier anthropic/NAME -n 200`
     """
-    from bigtom_gen.generation.steering import read_topics
 
     generation = partial(
         api.generate,
@@ -50,7 +49,7 @@ def generate(
         suites=suite or (),
         n=n,
         seed=seed,
-        topics=[*(topic or ()), *(read_topics(topics) if topics else ())],
+        topics=options.topics_of(topic, topics),
         staged=staged,
         rounds=rounds,
         blind_items=blind_items,

@@ -1,1 +1,1 @@
-"""Prompting methods, reading replies, and the runner."""
+"""Putting items to models."""

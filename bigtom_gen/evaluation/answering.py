@@ -1,28 +1,31 @@
 """Putting one item to one model."""
 
 import json
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
-from bigtom_gen.errors import InputError, unknown
-from bigtom_gen.evaluation.methods import ANSWER, Method, lettered
-from bigtom_gen.evaluation.replies import read_answer
-from bigtom_gen.evaluation.results import Asked, Result, Scoring, StepTaken
-from bigtom_gen.models.calls import LETTERS, Call, Reply, Request, Settings, bearing
-from bigtom_gen.models.running import together
+from bigtom_gen.core.errors import InputError, unknown
+from bigtom_gen.core.failures import Pending
+from bigtom_gen.core.interfaces import Method, Question
+from bigtom_gen.core.items import LETTERS, Item, Order
+from bigtom_gen.core.kinds import ANSWER, KINDS, Kinds
+from bigtom_gen.core.prompts import render, reworded
+from bigtom_gen.core.requests import Message, Reply, Request, Settings
+from bigtom_gen.core.seeds import digest
+from bigtom_gen.core.thinking import without_thinking
+from bigtom_gen.models.calls import Call, bearing
+from bigtom_gen.models.concurrency import together
 from bigtom_gen.models.spec import ModelSpec
-from bigtom_gen.prompts import render, reworded
-from bigtom_gen.records import Choice, Item, renumbered
-from bigtom_gen.seeds import digest
-from bigtom_gen.thinking import open_thought, without_thinking
+from bigtom_gen.store.results import Asked, Result, Scoring, Status, StepTaken
 
 # What a dry run takes a reply to be.
-ANSWER_TOKENS, REASONED_TOKENS, FIRST_STEP_TOKENS = 5, 300, 400
-UNFINISHED = {"length": "truncated", "refusal": "refused"}
-Order = tuple[int, ...]
+ANSWER_TOKENS, REASONED_TOKENS, STEP_TOKENS = 5, 300, 400
+# A request that a method repeats is a new sample, with a number that no run's samples reach.
+REPEAT = 10**6
+_UNREAD: dict[str, Status] = {"length": "truncated", "refusal": "refused", "stop": "unparsed"}
 
 
 class Source(Protocol):
@@ -30,8 +33,11 @@ class Source(Protocol):
 
     @property
     def settings(self) -> Mapping[str, Any]: ...
+
     def call(self, request: Request) -> Call: ...
+
     def recall(self, call: Call) -> Reply | None: ...
+
     async def ask(self, request: Request) -> Reply: ...
 
 
@@ -46,129 +52,177 @@ class Candidate:
     grader: Source | None = None
     grader_label: str | None = None
     rotated: bool = False
+    system: str | None = None
+    kinds: Kinds = field(default_factory=KINDS.copy)
 
     @cached_property
     def asked(self) -> Asked:
         is_text = self.scoring == "text"
         changes = reworded("grader") if is_text and self.grader_label else []
+        changes = [*changes, *sorted(kind.version for kind in self.kinds.values() if kind.version)]
         return Asked(
             model=self.label,
             method=self.method.name,
             scoring=self.scoring,
-            settings=bearing(
-                self.model.settings, on_text=is_text or bool(self.method.first_step), on_scores=not is_text
-            ),
+            settings=bearing(self.model.settings, on_text=is_text or self.method.calls > 1, on_scores=not is_text),
             prompt=digest(self.method.version, changes)[:8] if changes else self.method.version,
+            system=self.system,
             grader=self.grader_label if is_text else None,
             rotated=self.rotated,
         )
 
-    def requests(self, item: Item, order: Order, sample: int = 0) -> list[Request]:
-        def request(shown: Order) -> Request:
-            messages = self.method.messages(item.story, item.question, [item.options[i] for i in shown], item.kind)
-            if self.scoring == "text":
-                return Request(messages, sample=sample)
-            letters = [f" {letter}" for letter in LETTERS[: len(shown)]]
-            return Request(messages, prefill=ANSWER, choices=letters, scenario=item.scenario_id)
-
-        return list(map(request, item.orders if self.rotated else [order]))
-
-    def planned(self, item: Item, order: Order, sample: int = 0) -> Iterator[tuple[Request, int]]:
-        """Each request, with the likely tokens of its reply."""
-        written = 1 if self.scoring == "logprob" else REASONED_TOKENS if self.method.reasons else ANSWER_TOKENS
-        if step := self.method.first_step:
-            first = replace(step.request(item.story, item.question), sample=sample)
-            yield first, FIRST_STEP_TOKENS
-            if reply := self.model.recall(self.model.call(first)):
-                if reply.finish != "stop" or not (story := step.story(reply, item.story, item.question)):
-                    return
-                item = replace(item, story=story)
-        yield from ((request, written) for request in self.requests(item, order, sample))
-
     async def answer(self, item: Item, order: Order, sample: int = 0) -> Result:
         """Ask an item with its options shown in this order, or raise CallFailed."""
-        if not (step := self.method.first_step):
-            return await self._answer(item, order, sample)
-        request = replace(step.request(item.story, item.question), sample=sample)
-        reply = await self.model.ask(request)
-        if reply.finish == "stop" and (story := step.story(reply, item.story, item.question)):
-            result = await self._answer(replace(item, story=story), order, sample)
+        talks = self._talks(item, order, sample)
+        replies = await together(talk.run() for talk in talks) if self.rotated else [await talks[0].run()]
+        if self.scoring == "logprob" and all(reply.logprobs for reply in replies):
+            fields = self._likeliest(item, order, talks, replies)
+        elif self.scoring == "logprob" and replies[0].text:
+            raise InputError(
+                f"{self.method.name} must return the reply to a call with final=True, or be scored as text."
+            )
         else:
-            result = self._result(item, order, sample, _unread(reply), None, Reply(reason=reply.reason))
-        tokens = {"input_tokens": reply.input_tokens, "output_tokens": reply.output_tokens}
-        result.first_step = StepTaken(call=self.model.call(request).id, reply=reply.text, **tokens)
-        return result
+            fields = await self._read(item, talks[0].question, replies[0])
+        steps = {step.call: step for talk in talks for step in talk.steps}
+        first, *later = steps.values() or [None]
+        return Result(
+            **self.asked.way | fields,
+            item_id=item.id,
+            order=order,
+            sample=sample,
+            first_step=first,
+            later_steps=list(filter(None, later)) or None,
+        )
+
+    async def planned(self, item: Item, order: Order, sample: int = 0) -> list[tuple[Request, int]]:
+        """Each request that `answer` would make, with the likely tokens of its reply. No call is made."""
+        talks = self._talks(item, order, sample, is_rehearsal=True)
+        for talk in talks:
+            try:
+                await talk.run()
+            except Pending:
+                # What follows rests on a reply that is not there, so the plain question stands in for it.
+                for _ in range(self.method.calls - len(talk.requests)):
+                    talk.request(talk.question.prompt(), None, final=True)
+        return [each for talk in talks for each in talk.requests]
 
     async def reread(self, item: Item, stored: Result) -> Result:
         """The same reply as this release reads it. What a grader has settled stays so."""
         if stored.reply is None or stored.graded or stored.status not in ("answered", "unparsed"):
             return stored
-        read = await self._read(item, stored.order, stored.sample, Reply(text=stored.reply))
-        return stored.model_copy(update=read.model_dump(include={"status", "choice", "correct", "rating", "graded"}))
+        read = await self._read(item, Question.of(item, self.kinds[item.kind], stored.order), Reply(text=stored.reply))
+        names = ("status", "choice", "parsed", "rating", "correct", "score", "graded")
+        return stored.model_copy(update={name: read.get(name) for name in names})
 
-    async def _answer(self, item: Item, order: Order, sample: int) -> Result:
-        requests = self.requests(item, order, sample)
-        if self.scoring == "text":
-            return await self._read(item, order, sample, await self.model.ask(requests[0]))
-        replies = await together(map(self.model.ask, requests))
+    def _talks(self, item: Item, order: Order, sample: int, *, is_rehearsal: bool = False) -> list["_Talk"]:
+        questions = (
+            Question.of(item, self.kinds[item.kind], each) for each in (item.orders if self.rotated else [order])
+        )
+        return [_Talk(self, question, item.scenario_id, sample, is_rehearsal) for question in questions]
+
+    def _likeliest(self, item: Item, order: Order, talks: list["_Talk"], replies: list[Reply]) -> dict[str, Any]:
         by_order = [
-            [(reply.logprobs or [])[shown.index(option)] for option in range(len(order))]
-            for reply, shown in zip(replies, item.orders if self.rotated else [order], strict=True)
+            [(reply.logprobs or [])[talk.question.order.index(option)] for option in range(len(order))]
+            for reply, talk in zip(replies, talks, strict=True)
         ]
         # Whatever a model adds to a letter or a position cancels in the mean.
         means = [fmean(column) for column in zip(*by_order, strict=True)]
-        used = Reply(input_tokens=sum(reply.input_tokens or 0 for reply in replies), output_tokens=len(replies))
-        position = max(range(len(order)), key=lambda place: means[order[place]])
+        tokens = {"input_tokens": sum(reply.input_tokens or 0 for reply in replies), "output_tokens": len(replies)}
         scores = {"logprobs": means, "by_order": by_order if self.rotated else None}
-        return self._result(item, order, sample, "answered", position, used, **scores)
+        return self._scored(item, max(order, key=means.__getitem__)) | tokens | scores
 
-    async def _read(self, item: Item, order: Order, sample: int, reply: Reply) -> Result:
-        shown = [item.options[index] for index in order]
-        position = read_answer(reply.text or "", shown, item.kind, item.question) if reply.finish == "stop" else None
-        status = _unread(reply) if position is None else "answered"
-        if graded := status == "unparsed" and (position := await self._grade(reply, item, shown)) is not None:
-            status = "answered"
-        return self._result(item, order, sample, status, position, reply, graded=graded)
+    async def _read(self, item: Item, question: Question, reply: Reply) -> dict[str, Any]:
+        said = without_thinking(reply.text or "") if reply.finish == "stop" else ""
+        answer, graded = question.kind.read(said, question) if said.strip() else None, False
+        if answer is None and said.strip() and reply.ending == "stop":
+            graded = (answer := await self._grade(said.strip(), question)) is not None
+        kept = {name: getattr(reply, name) for name in ("reasoning", "reason", "input_tokens", "output_tokens")}
+        unread = {"status": _UNREAD[reply.ending]} if answer is None else {}
+        return self._scored(item, answer) | kept | unread | {"reply": reply.text, "graded": graded}
 
-    async def _grade(self, reply: Reply, item: Item, shown: list[str]) -> Choice:
+    async def _grade(self, said: str, question: Question) -> Any:
         """The grader sees neither story nor key, so it cannot answer in the model's place."""
-        said = without_thinking(reply.text or "").strip()
-        if not self.grader or not said:
+        if not self.grader or question.kind.name not in KINDS:
             return None
+        options = list(zip(LETTERS, question.options, strict=False))
         prompt = render(
-            "grader", question=item.question, options=lettered(shown), reply=json.dumps(said), kind=item.kind
+            "grader", question=question.question, options=options, reply=json.dumps(said), kind=question.kind.name
         )
         grade = await self.grader.ask(Request([{"role": "user", "content": prompt}]))
-        return read_answer(grade.text or "", shown, item.kind, item.question) if grade.finish == "stop" else None
+        return question.kind.read(grade.text or "", question) if grade.finish == "stop" else None
 
-    def _result(
-        self, item: Item, order: Order, sample: int, status: Any, position: Choice, reply: Reply, **more: Any
-    ) -> Result:
-        choice, is_rating = renumbered(position, order.__getitem__), item.kind == "rating"
-        return Result(
-            **self.asked.way,
-            item_id=item.id,
-            status=status,
-            reply=reply.text,
-            reasoning=reply.reasoning,
-            reason=reply.reason,
-            input_tokens=reply.input_tokens,
-            output_tokens=reply.output_tokens,
-            choice=None if is_rating else choice,
-            correct=item.mark(choice),
-            rating=choice + 1 if is_rating and isinstance(choice, int) else None,
-            order=order,
-            sample=sample,
-            **more,
+    def _scored(self, item: Item, answer: Any) -> dict[str, Any]:
+        """No answer scores 0, if the item has a key."""
+        kind = self.kinds[item.kind]
+        score = kind.score(item, answer) if answer is not None else None if item.kind == "rating" else 0.0
+        if score is not None and not 0 <= score <= 1:
+            raise InputError(f"the answer kind {kind.name} gave the score {score!r}, and a score is from 0 to 1.")
+        fields: dict[str, Any] = {"status": "answered", "choice": None} | (
+            {} if answer is None else kind.recorded(answer)
         )
+        # As it will be read back, so that a stored answer equals a new one.
+        fields |= {"parsed": json.loads(json.dumps(fields["parsed"]))} if "parsed" in fields else {}
+        return fields | ({"correct": None} if score is None else {"correct": bool(score == 1), "score": float(score)})
 
 
-def _unread(reply: Reply) -> str:
-    """A reply that ends inside a thought was cut off, whatever its server says."""
-    return UNFINISHED.get(reply.finish) or ("truncated" if open_thought(reply.text or "") else "unparsed")
+@dataclass
+class _Talk:
+    """One go of a method at one question: the `ask` that it is given, and the record of its calls."""
+
+    candidate: Candidate
+    question: Question
+    scenario: str
+    sample: int
+    is_rehearsal: bool
+    requests: list[tuple[Request, int]] = field(default_factory=list)
+    steps: list[StepTaken] = field(default_factory=list)
+    _replies: list[tuple[Request, Reply]] = field(default_factory=list)
+
+    async def run(self) -> Reply:
+        """Every call but the one whose reply is returned is a step."""
+        method, model = self.candidate.method, self.candidate.model
+        returned = await method(self.question, self)
+        if not isinstance(returned, Reply | str):
+            raise InputError(f"the method {method.name} returned {returned!r:.60}. Return a reply, or a text.")
+        found = (pair for pair in reversed(self._replies) if pair[1] is returned or pair[1].text == returned)
+        last = next(found, None)
+        for request, reply in (pair for pair in self._replies if pair is not last):
+            tokens = {"input_tokens": reply.input_tokens, "output_tokens": reply.output_tokens}
+            self.steps.append(StepTaken(call=model.call(request).id, reply=reply.text, **tokens))
+        if last or isinstance(returned, Reply):
+            return last[1] if last else cast(Reply, returned)
+        # A text that was made of nothing but cut-off or refused replies is no better than they are.
+        endings = [reply.ending for _, reply in self._replies]
+        return Reply(text=returned, finish="stop" if "stop" in endings or not endings else endings[-1])
+
+    async def __call__(
+        self, prompt: str | Sequence[Message], *, schema: dict[str, Any] | None = None, final: bool = False
+    ) -> Reply:
+        model, request = self.candidate.model, self.request(prompt, schema, final=final)
+        if not (reply := model.recall(model.call(request)) if self.is_rehearsal else await model.ask(request)):
+            raise Pending("not asked in a dry run")
+        self._replies.append((request, reply))
+        return reply
+
+    def request(self, prompt: str | Sequence[Message], schema: dict[str, Any] | None, *, final: bool) -> Request:
+        candidate = self.candidate
+        messages: list[Message] = [{"role": "system", "content": candidate.system}] if candidate.system else []
+        messages += [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
+        if final and candidate.scoring == "logprob":
+            letters = [f" {letter}" for letter in LETTERS[: len(self.question.options)]]
+            request, tokens = Request(messages, prefill=ANSWER, choices=letters, scenario=self.scenario), 1
+        else:
+            repeats = sum(each.messages == messages for each, _ in self.requests)
+            request = Request(messages, schema, sample=self.sample + REPEAT * repeats)
+            tokens = (
+                STEP_TOKENS if not final else ANSWER_TOKENS if candidate.method.reasons is False else REASONED_TOKENS
+            )
+        self.requests.append((request, tokens))
+        return request
 
 
 def choose_scoring(spec: ModelSpec, method: Method, settings: Settings, wanted: str | None = None) -> Scoring:
+    """A prompt that may ask for reasoning is scored by letters only if the user says so."""
     possible = spec.provider == "hf" and not method.reasons and settings.reasoning_effort in (None, "none")
     if wanted not in (None, "text", "logprob"):
         raise InputError(unknown("scoring", str(wanted), ["text", "logprob"]))
@@ -177,4 +231,4 @@ def choose_scoring(spec: ModelSpec, method: Method, settings: Settings, wanted: 
             f"{spec.label}, {method.name}: logprob scoring needs an hf/ model that answers at once, so a method "
             "without -cot and no --reasoning-effort."
         )
-    return "logprob" if possible and wanted != "text" else "text"
+    return "logprob" if wanted == "logprob" or (possible and not wanted and method.reasons is False) else "text"

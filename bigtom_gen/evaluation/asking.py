@@ -6,13 +6,15 @@ from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from typing import Any, NamedTuple
 
+from bigtom_gen.core.errors import BigtomError
+from bigtom_gen.core.failures import CallFailed
+from bigtom_gen.core.items import Item
+from bigtom_gen.core.own_code import blaming
 from bigtom_gen.evaluation.answering import Candidate
-from bigtom_gen.evaluation.results import Question, Result
-from bigtom_gen.evaluation.runs import Run
-from bigtom_gen.models.calls import CallFailed
-from bigtom_gen.models.model import Model
-from bigtom_gen.models.running import for_each, progress_bar
-from bigtom_gen.records import Item
+from bigtom_gen.models.client import Model
+from bigtom_gen.models.concurrency import for_each, progress_bar
+from bigtom_gen.store.results import Result, Trial
+from bigtom_gen.store.runs import Run
 
 log = logging.getLogger(__name__)
 
@@ -31,26 +33,32 @@ def answers_in(run: Run) -> dict[tuple[Any, ...], Result]:
 
 async def ask_all(
     items: Mapping[str, Item],
-    questions: list[Question],
+    questions: list[Trial],
     entrants: list[Entrant],
-    answered: dict[tuple[Any, ...], Result],
+    answered: Mapping[tuple[Any, ...], Result],
+    keep: Callable[[Result], object] = lambda result: None,
 ) -> tuple[list[Result], list[CallFailed]]:
-    """What the run has an answer to is never asked again, even if the journal is gone."""
+    """What is `answered` is never asked again, even if the journal is gone. `keep` gets each new answer at once."""
     failures: list[CallFailed] = []
     corrected: list[Result] = []
     memory = asyncio.Lock()
 
-    async def answer(candidate: Candidate, question: Question) -> Result:
-        item = items[question[0]]
+    async def answer(model: Model, candidate: Candidate, question: Trial) -> Result:
+        item, stored = items[question[0]], answered.get((candidate.asked.series, question))
         try:
-            if not (stored := answered.get((candidate.asked.series, question))):
-                return await candidate.answer(item, *question[1:])
-            if (result := await candidate.reread(item, stored)) != stored:
-                corrected.append(result)
-            return result
-        except CallFailed as failure:
-            failures.append(failure.with_traceback(None))
-            return candidate.asked.unanswered(question, str(failure))
+            with blaming(f"asking {item.id} under {candidate.method.name}"):
+                result = await (candidate.reread(item, stored) if stored else candidate.answer(item, *question[1:]))
+        except (BigtomError, CallFailed) as error:
+            # The calls that are in flight finish, so that none is paid for and lost.
+            if isinstance(error, BigtomError):
+                model.stop_command(error)
+            failures.append(error.with_traceback(None) if isinstance(error, CallFailed) else CallFailed(str(error)))
+            return candidate.asked.unanswered(question, str(error))
+        if not stored:
+            keep(result)
+        elif result != stored:
+            corrected.append(result)
+        return result
 
     async def ask_model(entrant: Entrant, advance: Callable[[], None]) -> list[Result]:
         model, grader, candidates = entrant
@@ -59,13 +67,13 @@ async def ask_all(
         model.is_proven = any((each.asked.series, question) in answered for each, question in jobs)
 
         async def ask(index: int) -> None:
-            results[index] = await answer(*jobs[index])
+            results[index] = await answer(model, *jobs[index])
             advance()
 
         # Local models take turns, so that one is in memory at a time.
         async with memory if model.backend.is_local else nullcontext():
             await for_each(range(len(jobs)), ask, max(model.concurrency, (grader or model).concurrency))
-            if model.backend.is_local and model is not grader:
+            if model.backend.is_local and model is not grader and len(entrants) > 1:
                 await model.backend.close()
         return [results[index] for index in range(len(jobs))]
 
@@ -73,6 +81,6 @@ async def ask_all(
         answers = await asyncio.gather(*(ask_model(entrant, advance) for entrant in entrants))
     if corrected:
         log.warning(
-            "%d stored replies had been misread by an earlier release, and are now scored anew.", len(corrected)
+            "%d stored replies are now read otherwise than when they were stored, and are scored anew.", len(corrected)
         )
     return [result for own in answers for result in own], failures

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from bigtom_gen.errors import InputError
-from bigtom_gen.evaluation.methods import find_method
-from bigtom_gen.evaluation.results import Asked, Question, Result
-from bigtom_gen.evaluation.runs import Run
+from bigtom_gen.core.errors import InputError
+from bigtom_gen.evaluation.methods.lookup import stored_method
 from bigtom_gen.evaluation.selection import matching, questions_of
 from bigtom_gen.models.journal import Journal
 from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.store.results import Asked, Result, Trial
+from bigtom_gen.store.runs import Run
 
 Command = Mapping[str, Any]
 
 
-def implied_gaps(run: Run) -> Iterator[tuple[Asked, list[Question]]]:
+def implied_gaps(run: Run) -> Iterator[tuple[Asked, list[Trial]]]:
     """Note the questions that are surely lost as asked, and yield those that count only if the journal has them.
 
     The arguments do not say how large the split was at the time, so it is sure only where the item has no row at all,
@@ -54,20 +54,22 @@ def _ways(run: Run, command: Command) -> Iterator[Asked]:
     grader = ModelSpec.parse(command["grader"]).label if command.get("grader") else None
     settings = {name: value for name, value in command.get("settings", {}).items() if name != "device"}
     for label in (ModelSpec.parse(text).label for text in command.get("models", ())):
-        for method in map(find_method, command.get("methods") or ["0shot"]):
+        for method in filter(None, map(stored_method, command.get("methods") or ["0shot"])):
             rows = (r for r in run.results if (r.model, r.method) == (label, method.name) and _fits(r, command))
             if row := max(rows, key=lambda row: (row.scoring == "logprob", row.grader == grader), default=None):
                 yield Asked(**row.way)
             elif label in run.manifest.models:
                 given: dict[str, Any] = {"settings": settings, "prompt": method.version, "grader": grader}
+                given["system"] = command.get("system")
                 yield Asked(model=label, method=method.name, scoring=command.get("scoring") or "text", **given)
 
 
 def _fits(row: Result, command: Command) -> bool:
     settings = command.get("settings", {})
-    names = ["temperature", "reasoning_effort"] if row.scoring == "text" else []
+    names = ["temperature", "top_p", "reasoning_effort", "extra"] if row.scoring == "text" else []
     names += ["dtype"] if "dtype" in settings and "dtype" in row.settings else []
-    return command.get("scoring") in (None, row.scoring) and all(row.settings.get(n) == settings.get(n) for n in names)
+    is_alike = command.get("scoring") in (None, row.scoring) and command.get("system") == row.system
+    return is_alike and all(row.settings.get(n) == settings.get(n) for n in names)
 
 
 def add_defaults(asked: Asked, identity: str, journal: Journal) -> None:

@@ -2,21 +2,21 @@
 
 import logging
 
-from bigtom_gen.errors import InputError
+from bigtom_gen.core.errors import InputError
 from bigtom_gen.evaluation.implied import graders_in
-from bigtom_gen.evaluation.runs import GraderUsed, ModelUsed, Run, remember
+from bigtom_gen.models.client import Model
 from bigtom_gen.models.identities import two_models
-from bigtom_gen.models.model import Model
 from bigtom_gen.models.pool import Pool
 from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.store.runs import GraderUsed, ModelUsed, Run
 
 log = logging.getLogger(__name__)
 
 
 def enrol(run: Run, pool: Pool) -> None:
     """Tell the pool which models the run knows."""
-    remember(pool.identities, run.manifest.models)
-    remember(pool.identities, run.manifest.graders)
+    pool.identities.remember_all(run.manifest.models)
+    pool.identities.remember_all(run.manifest.graders)
     for spec in graders_in(run):
         if spec.address and spec.label not in run.manifest.graders:
             pool.identities.remember(spec, spec.address)
@@ -40,7 +40,7 @@ def labelled(run: Run, pool: Pool, spec: ModelSpec, model: Model, *, is_grader: 
             label,
             moved.spec,
         )
-    used = ModelUsed.of(spec, model.identity, pool.identities)
+    used = pool.identities.used(spec, model.identity)
     if is_grader:
         manifest.graders[label] = GraderUsed(**used.model_dump(), settings=model.settings)
     else:
@@ -51,6 +51,12 @@ def labelled(run: Run, pool: Pool, spec: ModelSpec, model: Model, *, is_grader: 
 def _release(run: Run, label: str, before: ModelUsed, spec: ModelSpec, role: str) -> None:
     """A label that never got an answer is free for another model."""
     if any(getattr(result, role) == label and result.status != "error" for result in run.results):
+        if spec.provider == "py" and before.identity.startswith("py/"):
+            raise InputError(
+                f"in {run.path}, {label!r} answered with other code than it has now. Give it a new label, or, if it "
+                f"answers as it did, keep its answers by setting its attribute `version` to "
+                f"{before.identity.rpartition('@')[2]!r}."
+            )
         raise InputError(
             f"in {run.path}, {label!r} stands for {before.identity}, which {spec.spec} is not. "
             f"Give this {role} another label, as in LABEL=SPEC."

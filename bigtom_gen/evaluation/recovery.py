@@ -7,16 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bigtom_gen.errors import BigtomError
+from bigtom_gen.core.errors import BigtomError
+from bigtom_gen.core.failures import CallFailed
+from bigtom_gen.core.files import StrPath
+from bigtom_gen.core.requests import Reply, Request
 from bigtom_gen.evaluation.answering import Candidate
 from bigtom_gen.evaluation.implied import add_defaults, graders_in, implied_gaps
-from bigtom_gen.evaluation.methods import find_method
-from bigtom_gen.evaluation.results import Asked, Question, Result, Way
-from bigtom_gen.evaluation.runs import Run, read_run
-from bigtom_gen.files import StrPath
-from bigtom_gen.models.calls import Call, CallFailed, Reply, Request
+from bigtom_gen.evaluation.methods.lookup import stored_method
+from bigtom_gen.models.calls import Call
+from bigtom_gen.models.concurrency import run_sync
 from bigtom_gen.models.journal import Journal, served_in
-from bigtom_gen.models.running import run_sync
+from bigtom_gen.store.results import Asked, Result, Trial, Way
+from bigtom_gen.store.runs import Run, read_run
 
 log = logging.getLogger(__name__)
 
@@ -67,13 +69,10 @@ async def recover(run: Run, journal: Journal) -> None:
     _mark_missing(run)
     items = {item.id: item for item in run.items}
     for asked in run.asked if journal.has_gaps else ():
-        if (
-            (candidate := _replayed(run, asked, journal))
-            and asked.scoring == "text"
-            and not candidate.method.first_step
-        ):
+        if (candidate := _replayed(run, asked, journal)) and asked.scoring == "text" and candidate.method.calls == 1:
             for row in (row for row in run.results if row.series == asked.series and row.status != "error"):
-                call = candidate.model.call(*candidate.requests(items[row.item_id], row.order, row.sample))
+                ((request, _),) = await candidate.planned(items[row.item_id], row.order, row.sample)
+                call = candidate.model.call(request)
                 if not journal.find(call):
                     journal.record(call, run.manifest.models[asked.model].identity, _reply_in(row))
 
@@ -83,7 +82,7 @@ def _reply_in(row: Result) -> Reply:
     return Reply(row.reply, row.reasoning, _FINISHES.get(row.status, "stop"), None, *tokens, reason=row.reason)
 
 
-def _gaps(run: Run) -> list[tuple[Asked, list[Question]]]:
+def _gaps(run: Run) -> list[tuple[Asked, list[Trial]]]:
     """The questions of each series that have no answer. For a run without asked.jsonl, they are worked out."""
     if run.is_planned:
         known = {asked.series for asked in run.asked}
@@ -101,7 +100,7 @@ def _gaps(run: Run) -> list[tuple[Asked, list[Question]]]:
     return [(asked, questions) for asked, questions in [*gaps, *implied] if questions]
 
 
-async def _rebuild(run: Run, gaps: list[tuple[Asked, list[Question]]], journal: Journal) -> None:
+async def _rebuild(run: Run, gaps: list[tuple[Asked, list[Trial]]], journal: Journal) -> None:
     items, found = {item.id: item for item in run.items}, []
     for asked, questions in gaps:
         if not run.is_planned and all(row.series != asked.series for row in run.results):
@@ -121,12 +120,12 @@ async def _rebuild(run: Run, gaps: list[tuple[Asked, list[Question]]], journal: 
 
 
 def _replayed(run: Run, way: Way, journal: Journal) -> Candidate | None:
-    """None where the prompt has changed since."""
-    if not (used := run.manifest.models.get(way.model)):
+    """None where the prompt has changed since, or rests on more than the run and this package hold."""
+    if not (used := run.manifest.models.get(way.model)) or not (method := stored_method(way.method)):
         return None
     grader = _grader(run, way.grader, journal) if way.grader else None
     model = _Journalled(journal, used.identity, way.settings)
-    candidate = Candidate(way.model, model, find_method(way.method), way.scoring, grader, way.grader, way.rotated)
+    candidate = Candidate(way.model, model, method, way.scoring, grader, way.grader, way.rotated, way.system)
     return candidate if candidate.asked.series == way.series else None
 
 

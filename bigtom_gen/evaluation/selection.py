@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from bigtom_gen.errors import InputError, unknown
-from bigtom_gen.evaluation.results import Question
-from bigtom_gen.records import Item
-from bigtom_gen.seeds import shuffled
+from bigtom_gen.core.errors import InputError, unknown
+from bigtom_gen.core.items import Item
+from bigtom_gen.core.seeds import shuffled
+from bigtom_gen.store.results import Trial
 
 
 def matching(items: list[Item], patterns: Sequence[str]) -> list[Item]:
@@ -16,7 +16,7 @@ def matching(items: list[Item], patterns: Sequence[str]) -> list[Item]:
     return [item for item in items if item.condition in wanted]
 
 
-def matching_names(names: list[str], patterns: Sequence[str]) -> set[str]:
+def matching_names(names: Sequence[str], patterns: Sequence[str]) -> set[str]:
     wanted = set() if patterns else set(names)
     for pattern in patterns:
         if not (matched := {name for name in names if fnmatchcase(name.lower(), pattern.lower())}):
@@ -25,7 +25,7 @@ def matching_names(names: list[str], patterns: Sequence[str]) -> set[str]:
     return wanted
 
 
-def questions_of(items: list[Item], both_orders: bool, samples: int) -> list[Question]:
+def questions_of(items: list[Item], both_orders: bool, samples: int) -> list[Trial]:
     orders = ((item.id, order) for item in items for order in item.orders[: None if both_orders else 1])
     return [(item_id, order, sample) for item_id, order in orders for sample in range(samples)]
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from bigtom_gen.analysis.sheets import escape_markdown
-from bigtom_gen.documents import dump_yaml
+from bigtom_gen.core.files import release
+from bigtom_gen.core.prompts import render
+from bigtom_gen.core.yaml_files import dump_yaml
 from bigtom_gen.export.contents import Contents
-from bigtom_gen.files import release
-from bigtom_gen.prompts import render
+from bigtom_gen.reports.sheets import escape_markdown
 
 
 def dataset_card(contents: Contents, configs: Mapping[str, Mapping[str, tuple[str, int]]], *, has_card: bool) -> str:

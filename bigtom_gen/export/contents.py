@@ -9,12 +9,12 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from bigtom_gen.errors import InputError
-from bigtom_gen.evaluation.methods import Method
-from bigtom_gen.files import read_manifest, release, write_bytes
-from bigtom_gen.records import Item
-from bigtom_gen.splits.store import Split
-from bigtom_gen.suites import Suite
+from bigtom_gen.core.errors import InputError
+from bigtom_gen.core.files import read_manifest, release, write_bytes
+from bigtom_gen.core.items import Item
+from bigtom_gen.evaluation.methods.lookup import MethodLike
+from bigtom_gen.families.suites import Suite
+from bigtom_gen.store.splits import Split
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ Files = dict[str, bytes]
 class Contents:
     split: Split
     suites: list[tuple[Suite, list[Item]]]
-    method: Method
+    method: MethodLike
     seed: int
     train_share: float
 

@@ -2,13 +2,14 @@
 
 import logging
 
-from bigtom_gen.documents import dump_yaml
-from bigtom_gen.errors import InputError
+from bigtom_gen.core.errors import InputError
+from bigtom_gen.core.files import json_lines_of
+from bigtom_gen.core.prompts import render
+from bigtom_gen.core.text import slug
+from bigtom_gen.core.yaml_files import dump_yaml
+from bigtom_gen.evaluation.methods.lookup import find_method
 from bigtom_gen.export.contents import Contents, Files
 from bigtom_gen.export.tasks import Record, task_records
-from bigtom_gen.files import json_lines_of
-from bigtom_gen.prompts import render
-from bigtom_gen.text import slug
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ def inspect_files(contents: Contents) -> Files:
 
 def lm_eval_files(contents: Contents) -> Files:
     tasks, files = _tasks(contents), {"bigtom_hooks.py": f"{render('hooks')}\n".encode()}
-    for name, records in tasks.items():
+    for (name, records), (suite, _) in zip(tasks.items(), contents.suites, strict=True):
         *shots, _ = records[0]["messages"]
         grouped_rows = {record["row"] for record in records if record["group_size"] > 1}
         metrics = {"accuracy": "accuracy"} | ({"joint": "joint"} if grouped_rows else {})
@@ -34,7 +35,7 @@ def lm_eval_files(contents: Contents) -> Files:
         settings = {
             "generation_kwargs": {"until": [], "do_sample": False, "max_gen_toks": _reply_tokens(name, records)},
             "num_fewshot": len(shots) // 2,
-            "metadata": {"version": contents.method.version},
+            "metadata": {"version": find_method(contents.method, suite).version},
         }
         if shots:
             sample = {"prompt": shots[0]["content"], "target": shots[1]["content"]}

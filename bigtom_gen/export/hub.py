@@ -6,9 +6,9 @@ from pathlib import Path
 import httpx2
 from huggingface_hub import CommitOperation, CommitOperationAdd, CommitOperationDelete, HfApi
 
-from bigtom_gen.errors import InputError
+from bigtom_gen.core.errors import InputError
+from bigtom_gen.core.text import one_line
 from bigtom_gen.export.contents import MANIFEST
-from bigtom_gen.text import one_line
 
 
 def push_folder(folder: Path, files: Sequence[str], repo: str, public: bool) -> str:

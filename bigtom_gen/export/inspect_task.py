@@ -11,7 +11,7 @@ from inspect_ai.model import ChatMessageAssistant, ChatMessageUser
 from inspect_ai.scorer import CORRECT, INCORRECT, Metric, SampleScore, Score, Scorer, Target, metric, scorer
 from inspect_ai.solver import TaskState, generate
 
-from bigtom_gen.files import json_lines
+from bigtom_gen.core.files import json_lines
 
 _TURNS: dict[str, Any] = {"user": ChatMessageUser, "assistant": ChatMessageAssistant}
 _STATUSES = {"max_tokens": "truncated", "model_length": "truncated", "content_filter": "refused"}
@@ -20,13 +20,12 @@ _STATUSES = {"max_tokens": "truncated", "model_length": "truncated", "content_fi
 @task
 def bigtom(split: str = "builtin", suite: str | None = None, method: str = "0shot", seed: int = 0) -> Task:
     """A split's items under a suite, asked and scored as `bigtom eval` does."""
-    from bigtom_gen.evaluation.methods import find_method
     from bigtom_gen.export.tasks import task_records
-    from bigtom_gen.splits.store import load_split
+    from bigtom_gen.store.splits import load_split
 
     loaded = load_split(split)
     chosen = loaded.suite(suite)
-    return _task(task_records(chosen, chosen.expand(loaded.scenarios, seed), find_method(method)))
+    return _task(task_records(chosen, chosen.expand(loaded.scenarios, seed), method))
 
 
 def exported_task(path: Path) -> Task:

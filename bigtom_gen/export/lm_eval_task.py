@@ -6,9 +6,9 @@ from typing import Any
 
 from datasets import Dataset
 
-from bigtom_gen.evaluation.methods import ANSWER
+from bigtom_gen.core.files import json_lines
+from bigtom_gen.core.kinds import ANSWER
 from bigtom_gen.export.tasks import Mark, accuracy, joint, letters_chosen
-from bigtom_gen.files import json_lines
 
 __all__ = ["accuracy", "joint", "load_items", "mark_reply"]
 

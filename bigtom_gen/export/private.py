@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import PureWindowsPath
 from typing import Any
 
-from bigtom_gen.errors import InputError
+from bigtom_gen.core.errors import InputError
 from bigtom_gen.models.spec import ModelSpec
 
 _HUB_NAME = re.compile(r"\w[\w.:-]*(/[\w.:-]+)?")
@@ -14,7 +14,7 @@ _PATH = re.compile(r"[/\\~.]|[A-Za-z]:")
 # In notes and cards. Links to public pages stay.
 _ANY_ENDPOINT = re.compile(r"https?://(?:localhost|[\d.]{7,}|[\w.-]+:\d+|\S+/v1\b)[^\s\"'`)]*")
 _ANY_PATH = re.compile(r"(?<![\w:/.)])(?:~?(?:/[\w.-]+){2,}|[A-Z]:\\\S+)")
-_SPEC = re.compile(r"(openai|anthropic|hf|file)/.+", re.IGNORECASE)
+_SPEC = re.compile(r"(openai|anthropic|hf|file|py)/.+", re.IGNORECASE)
 
 
 class Censor:
@@ -27,9 +27,7 @@ class Censor:
                 spec = ModelSpec.parse(text)
                 is_hub = _HUB_NAME.fullmatch(spec.name) and not spec.path.exists()
                 is_path = (
-                    spec.provider == "file"
-                    or _PATH.match(spec.name)
-                    or ((spec.provider == "hf" or spec.url) and not is_hub)
+                    not spec.is_named or _PATH.match(spec.name) or ((spec.provider == "hf" or spec.url) and not is_hub)
                 )
                 name = PureWindowsPath(spec.name).name if is_path else spec.name
                 self._public |= {spec.spec: f"{spec.provider}/{name}"} | ({spec.url: "URL"} if spec.url else {})

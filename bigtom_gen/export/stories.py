@@ -3,10 +3,10 @@
 import csv
 import io
 
-from bigtom_gen.analysis.scores import grouped
-from bigtom_gen.errors import InputError
+from bigtom_gen.core.errors import InputError
+from bigtom_gen.core.grouping import grouped
+from bigtom_gen.core.text import is_formula
 from bigtom_gen.export.contents import Contents, Files, of_kinds, plain_name
-from bigtom_gen.text import is_formula
 
 
 def story_files(contents: Contents) -> Files:

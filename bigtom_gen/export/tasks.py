@@ -4,16 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from bigtom_gen.analysis.reports.tables import row_levels
-from bigtom_gen.analysis.scores import grouped
-from bigtom_gen.errors import InputError
-from bigtom_gen.evaluation.methods import Method
-from bigtom_gen.evaluation.replies import read_answer
+from bigtom_gen.core.grouping import grouped
+from bigtom_gen.core.interfaces import Question
+from bigtom_gen.core.items import LETTERS, Item, indices
+from bigtom_gen.core.kinds import KINDS
+from bigtom_gen.core.reading.replies import read_answer
+from bigtom_gen.core.text import slug
+from bigtom_gen.evaluation.methods.lookup import MethodLike, one_prompt
 from bigtom_gen.export.contents import of_kinds
-from bigtom_gen.models.calls import LETTERS
-from bigtom_gen.records import Item, indices
-from bigtom_gen.suites import Suite
-from bigtom_gen.text import slug
+from bigtom_gen.families.suites import Suite
+from bigtom_gen.reports.tables import factors_of, row_levels
 
 Record = dict[str, Any]
 
@@ -31,15 +31,16 @@ class Mark(NamedTuple):
         return cls(record["scenario_id"], record["group"], record["group_size"], correct)
 
 
-def task_records(suite: Suite, items: Iterable[Item], method: Method) -> list[Record]:
+def task_records(suite: Suite, items: Iterable[Item], given: MethodLike) -> list[Record]:
     """`row` names the row of the report's table that an item counts in."""
-    if method.first_step:
-        raise InputError(f"{method.name} takes two calls, and a task sends one. Run it with `bigtom eval`.")
+    method = one_prompt(given, suite, "a task sends one. Run it with `bigtom eval`.")
     records = []
     for item in of_kinds(list(items), "choice", "multi"):
-        labels = (suite.layout.words(*pair) for pair in row_levels(item, suite.layout))
+        labels = (
+            suite.layout.words(*pair) for pair in row_levels(factors_of(item.factors, item.condition), suite.layout)
+        )
         row = slug(" ".join([item.inference, *labels])).replace("-", "_")
-        messages = method.messages(item.story, item.question, item.options, item.kind)
+        messages = method.messages(Question.of(item, KINDS[item.kind]))
         target = ", ".join(LETTERS[key] for key in item.keyed)
         records.append(vars(item) | {"options": list(item.options), "target": target, "row": row, "messages": messages})
     return records

@@ -4,7 +4,10 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from bigtom_gen.errors import Incomplete, InputError, unknown
+from bigtom_gen.core.errors import Incomplete, InputError, unknown
+from bigtom_gen.core.failures import CallFailed
+from bigtom_gen.core.prompts import render
+from bigtom_gen.core.requests import Settings
 from bigtom_gen.generation.attempts import Workshop
 from bigtom_gen.generation.duplicates import Neighbours
 from bigtom_gen.generation.editing import Editor, Entry
@@ -12,14 +15,12 @@ from bigtom_gen.generation.forms import Rewriting
 from bigtom_gen.generation.ledger import scenario_of
 from bigtom_gen.generation.steering import Steering
 from bigtom_gen.generation.verification import MAX_BLIND_ITEMS, Verifier
-from bigtom_gen.models.calls import CallFailed, Settings
+from bigtom_gen.models.client import Model
 from bigtom_gen.models.dispatch import Dispatch
-from bigtom_gen.models.model import Model
 from bigtom_gen.models.pool import open_pool
 from bigtom_gen.models.spec import ModelSpec
 from bigtom_gen.models.structured import ask_for
-from bigtom_gen.prompts import render
-from bigtom_gen.splits.store import Role
+from bigtom_gen.store.splits import Role
 
 
 @dataclass(frozen=True)

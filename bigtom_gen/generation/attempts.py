@@ -8,7 +8,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from bigtom_gen.causal.template import Slot
+from bigtom_gen.core.prompts import render
+from bigtom_gen.core.text import one_line
+from bigtom_gen.families.causal.template import Slot
 from bigtom_gen.generation.duplicates import Neighbours
 from bigtom_gen.generation.forms import Finding, draft_form, revision_form
 from bigtom_gen.generation.recipe import Recipe
@@ -16,11 +18,9 @@ from bigtom_gen.generation.rules import check_rules
 from bigtom_gen.generation.steering import Steering
 from bigtom_gen.generation.verification import WRONG_KEY, Verifier
 from bigtom_gen.models.budget import guess_tokens
+from bigtom_gen.models.client import Model
 from bigtom_gen.models.forecast import Planned
-from bigtom_gen.models.model import Model
 from bigtom_gen.models.structured import Form, Unreadable, ask_for, request_for
-from bigtom_gen.prompts import render
-from bigtom_gen.text import one_line
 
 
 @dataclass

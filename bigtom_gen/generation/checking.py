@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from textwrap import fill
 
-from bigtom_gen.causal.drawing import draw_graph
-from bigtom_gen.causal.template import load_template
-from bigtom_gen.files import StrPath, as_list
+from bigtom_gen.core.files import StrPath, as_list
+from bigtom_gen.core.items import Item, indices
+from bigtom_gen.core.printable import Printable
+from bigtom_gen.core.scenarios import Scenario
+from bigtom_gen.families.causal.drawing import draw_graph
+from bigtom_gen.families.causal.template import load_template
+from bigtom_gen.families.suites import load_suites
 from bigtom_gen.generation.recipe import Recipe
 from bigtom_gen.generation.rules import check_slots
 from bigtom_gen.generation.steering import Steering
-from bigtom_gen.printable import Printable
-from bigtom_gen.records import Item, Scenario, indices
-from bigtom_gen.suites import load_suites
 
 
 @dataclass(frozen=True)

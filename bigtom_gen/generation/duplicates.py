@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from math import ceil, sqrt
 
+from bigtom_gen.core.scenarios import Scenario
+from bigtom_gen.core.text import content_words
 from bigtom_gen.generation.forms import Finding
 from bigtom_gen.generation.recipe import Recipe
-from bigtom_gen.records import Scenario
-from bigtom_gen.text import content_words
 
 THRESHOLD = 0.6
 

@@ -7,16 +7,17 @@ from datetime import UTC, datetime
 from math import inf
 from typing import Any
 
-from bigtom_gen.errors import InputError, unknown
-from bigtom_gen.files import StrPath, read_records, write_lines
+from bigtom_gen.core.errors import InputError, unknown
+from bigtom_gen.core.files import StrPath, read_records, write_lines
+from bigtom_gen.core.items import Item
+from bigtom_gen.core.scenarios import Scenario
+from bigtom_gen.core.seeds import digest
+from bigtom_gen.core.text import one_line
+from bigtom_gen.families.suites import fitting_suites
 from bigtom_gen.generation.forms import Finding
 from bigtom_gen.generation.ledger import REJECTED, Rejected, counts
 from bigtom_gen.generation.recipe import Recipe
-from bigtom_gen.records import Item, Scenario
-from bigtom_gen.seeds import digest
-from bigtom_gen.splits.store import Split, check_length, load_split, unfilled
-from bigtom_gen.suites import fitting_suites
-from bigtom_gen.text import one_line
+from bigtom_gen.store.splits import Split, check_length, load_split, unfilled
 
 
 class Stale(InputError):

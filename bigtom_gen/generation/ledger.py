@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from bigtom_gen.causal.template import Template
-from bigtom_gen.errors import InputError
-from bigtom_gen.files import read_records, read_text, write_lines
+from bigtom_gen.core.errors import InputError
+from bigtom_gen.core.files import bundled, read_records, read_text, write_lines
+from bigtom_gen.core.scenarios import Scenario
+from bigtom_gen.families.causal.template import Template
 from bigtom_gen.generation.attempts import Attempt
 from bigtom_gen.generation.duplicates import Neighbours
 from bigtom_gen.generation.forms import Finding
 from bigtom_gen.generation.recipe import Recipe
-from bigtom_gen.records import Scenario
-from bigtom_gen.splits.store import OWN_TEMPLATE, Split, SplitManifest, find_target
+from bigtom_gen.store.splits import OWN_SUITE, OWN_TEMPLATE, Split, SplitManifest, find_target
 
 REJECTED = "rejected.jsonl"
 # In every generated record, so that training corpora can be filtered by it and models probed for it.
@@ -58,6 +58,9 @@ class Ledger:
         split.manifest.generation = (split.manifest.generation or {}) | counts(split.scenarios, self.rejected)
         if not template.is_bundled:
             write_lines(split.path / OWN_TEMPLATE, [read_text(template.path).rstrip("\n")])
+        for suite in self._recipe.suites[:1]:
+            if suite.path and suite.conditions and suite.path.parent != bundled("conditions"):
+                write_lines(split.path / OWN_SUITE, [read_text(suite.path).rstrip("\n")])
         split.save()
         write_lines(split.path / REJECTED, (scenario.model_dump_json() for scenario in self.rejected))
 

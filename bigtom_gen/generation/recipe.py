@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from bigtom_gen.causal.conditions import Condition
-from bigtom_gen.causal.expansion import fill
-from bigtom_gen.causal.template import Slot, Stage, Template
-from bigtom_gen.suites import Suite, load_suites
+from bigtom_gen.families.causal.conditions import Condition
+from bigtom_gen.families.causal.expansion import fill
+from bigtom_gen.families.causal.template import Slot, Stage, Template
+from bigtom_gen.families.suites import Suite, load_suites
 
 
 @dataclass(frozen=True)

@@ -7,25 +7,25 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from bigtom_gen.documents import dump_yaml
-from bigtom_gen.errors import InputError, require_at_least
+from bigtom_gen.core.errors import InputError, require_at_least
+from bigtom_gen.core.files import StrPath, as_list, refuse_used, write_lines
+from bigtom_gen.core.items import Item
+from bigtom_gen.core.prompts import render
+from bigtom_gen.core.requests import Settings
+from bigtom_gen.core.text import folded, one_line
+from bigtom_gen.core.yaml_files import dump_yaml
 from bigtom_gen.evaluation.selection import matching_names
-from bigtom_gen.files import StrPath, as_list, refuse_used, write_lines
-from bigtom_gen.models.calls import Settings
+from bigtom_gen.families.suites import load_stories
+from bigtom_gen.families.timeline.nested import Telling
+from bigtom_gen.families.timeline.plots import FIRST, Plot
+from bigtom_gen.families.timeline.tracker import Event
+from bigtom_gen.models.client import Model
+from bigtom_gen.models.concurrency import run_sync
 from bigtom_gen.models.dispatch import Dispatch
-from bigtom_gen.models.model import Model
 from bigtom_gen.models.pool import open_pool
-from bigtom_gen.models.running import run_sync
-from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.models.spec import ModelLike, ModelSpec
 from bigtom_gen.models.structured import Form, ask_for
-from bigtom_gen.prompts import render
-from bigtom_gen.records import Item
-from bigtom_gen.splits.store import Split, load_split
-from bigtom_gen.suites import load_stories
-from bigtom_gen.text import folded, one_line
-from bigtom_gen.timeline.nested import Telling
-from bigtom_gen.timeline.plots import FIRST, Plot
-from bigtom_gen.timeline.tracker import Event
+from bigtom_gen.store.splits import Split, load_split
 
 log = logging.getLogger(__name__)
 
@@ -56,10 +56,10 @@ class Retold(NamedTuple):
 
 def retell(
     split: StrPath | Split,
-    model: str,
+    model: ModelLike,
     folder: StrPath,
     *,
-    verifier: str | None = None,
+    verifier: ModelLike | None = None,
     suite: StrPath = "nested",
     conditions: str | list[str] | None = None,
     limit: int | None = None,
@@ -77,7 +77,7 @@ def retell(
     wanted = matching_names(stories.conditions, as_list(conditions or ()))
     every = (telling for scenario in split.scenarios[:limit] for telling in stories.tellings(scenario, seed))
     tellings = [telling for telling in every if any(item.condition in wanted for item in telling.items)]
-    specs = ModelSpec.parse(model), ModelSpec.parse(verifier or model)
+    specs = ModelSpec.of(model), ModelSpec.of(verifier or model)
     refuse_used(folder, "dropped.jsonl")
     retold = run_sync(_retell_all(tellings, specs, folder, settings or Settings(), dispatch or Dispatch()))
     dropped = [{"fault": fault, "stories": [item.story for item in items]} for items, fault in retold if fault]

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from bigtom_gen.causal.expansion import AmbiguousScenario
-from bigtom_gen.causal.template import Rule, Slot
+from bigtom_gen.core.scenarios import Scenario
+from bigtom_gen.core.text import content_words, sentences, words
+from bigtom_gen.families.causal.expansion import AmbiguousScenario
+from bigtom_gen.families.causal.template import Rule, Slot
 from bigtom_gen.generation.forms import Finding
 from bigtom_gen.generation.recipe import Recipe
-from bigtom_gen.records import Scenario
-from bigtom_gen.splits.store import MAX_SLOT
-from bigtom_gen.text import content_words, sentences, words
+from bigtom_gen.store.splits import MAX_SLOT
 
 MAX_WORDS = 60
 _ENDINGS = {"sentence": (".", "!"), "question": ("?",)}

@@ -6,12 +6,12 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal
 
-from bigtom_gen.causal.template import Template
-from bigtom_gen.documents import Place, Strict, load_yaml
-from bigtom_gen.errors import InputError, unknown
-from bigtom_gen.files import bundled, find_yaml, read_text
-from bigtom_gen.seeds import draw, shuffled
-from bigtom_gen.text import one_line
+from bigtom_gen.core.errors import InputError, unknown
+from bigtom_gen.core.files import bundled, find_yaml, read_text
+from bigtom_gen.core.seeds import draw, shuffled
+from bigtom_gen.core.text import one_line
+from bigtom_gen.core.yaml_files import Place, Strict, load_yaml
+from bigtom_gen.families.causal.template import Template
 
 TOPIC = "setting"
 

@@ -5,18 +5,22 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 from typing import Any, Literal
 
-from bigtom_gen.evaluation.answering import Candidate
-from bigtom_gen.evaluation.methods import METHODS
-from bigtom_gen.evaluation.results import Result
+from bigtom_gen.core.interfaces import Question
+from bigtom_gen.core.items import Item
+from bigtom_gen.core.kinds import KINDS
+from bigtom_gen.core.prompts import render
+from bigtom_gen.core.requests import Request
+from bigtom_gen.core.scenarios import Scenario
+from bigtom_gen.core.seeds import draw, shuffled
+from bigtom_gen.evaluation.answering import ANSWER_TOKENS, Candidate
+from bigtom_gen.evaluation.methods.lookup import ZERO_SHOT
 from bigtom_gen.generation.forms import Finding, verdict_form
 from bigtom_gen.generation.recipe import Recipe
+from bigtom_gen.models.client import Model
+from bigtom_gen.models.concurrency import together
 from bigtom_gen.models.forecast import Planned
-from bigtom_gen.models.model import Model
-from bigtom_gen.models.running import together
 from bigtom_gen.models.structured import Form, ask_for, request_for
-from bigtom_gen.prompts import render
-from bigtom_gen.records import Item, Scenario
-from bigtom_gen.seeds import draw, shuffled
+from bigtom_gen.store.results import Result
 
 Misses = Sequence[tuple[Item, Result]]
 MAX_BLIND_ITEMS = 8
@@ -44,11 +48,11 @@ class Verifier:
     def rehearse(self, slots: Mapping[str, str]) -> Iterator[Planned]:
         yield Planned(self.model, request_for(*self._reading(slots)), VERDICT_TOKENS)
         for item in self._sample(slots):
-            yield from (Planned(self.model, *each) for each in self._solver.planned(item, item.orders[0]))
+            yield Planned(self.model, Request(ZERO_SHOT.messages(Question.of(item, KINDS[item.kind]))), ANSWER_TOKENS)
 
     @property
     def _solver(self) -> Candidate:
-        return Candidate(self.model.label, self.model, METHODS["0shot"])
+        return Candidate(self.model.label, self.model, ZERO_SHOT)
 
     def _reading(self, slots: Mapping[str, str], misses: Misses = ()) -> tuple[type[Form], str]:
         faults = self.recipe.faults | WRONG_KEY
@@ -67,7 +71,9 @@ class Verifier:
         scenario, seed = Scenario(id="draft", slots=dict(slots)), draw(2**32, slots)
         kinds: dict[tuple[str, str], dict[tuple[str, str], Item]] = {}
         for suite in self.recipe.suites:
-            for item in shuffled((item for item in suite.expand([scenario], seed) if item.kind != "rating"), seed):
+            for item in shuffled(
+                (item for item in suite.expand([scenario], seed) if item.kind in ("choice", "multi")), seed
+            ):
                 kinds.setdefault((suite.name, item.inference), {})[item.story, item.question] = item
         turns = zip_longest(*(kind.values() for kind in shuffled(kinds.values(), seed)))
         return [item for item in chain.from_iterable(turns) if item][: self.blind_items]

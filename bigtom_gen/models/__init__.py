@@ -1,1 +1,1 @@
-"""One asynchronous interface to all models, and the journal that every call goes through."""
+"""Calling a model: the journal, pacing and cost that wrap every back end."""

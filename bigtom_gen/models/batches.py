@@ -17,26 +17,14 @@ from uuid import uuid4
 
 from pydantic import TypeAdapter
 
-from bigtom_gen.errors import BigtomError, InputError, Waiting
-from bigtom_gen.files import read_manifest, write_bytes
-from bigtom_gen.models.calls import (
-    Batch,
-    BatchApi,
-    Call,
-    CallFailed,
-    Line,
-    Missing,
-    Outcome,
-    Oversized,
-    Pending,
-    Reply,
-    Request,
-    Throttled,
-    Transient,
-    settle,
-)
+from bigtom_gen.core.errors import BigtomError, InputError, Waiting
+from bigtom_gen.core.failures import CallFailed, Missing, Oversized, Pending, Throttled, Transient
+from bigtom_gen.core.files import read_manifest, write_bytes
+from bigtom_gen.core.requests import Reply, Request
+from bigtom_gen.models.backends.batch_api import Batch, BatchApi, Line
+from bigtom_gen.models.calls import Call, Outcome, settle
 from bigtom_gen.models.journal import FORMAT, Journal
-from bigtom_gen.models.pacing import Gate
+from bigtom_gen.models.pacing import Pacer
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +53,7 @@ class Batches:
         self.waiting: list[str] = []
         self._queue: list[_Queued] = []
         self._worker: asyncio.Task[None] | None = None
-        self._gate = Gate(4)
+        self._pacer = Pacer(4)
 
     async def collect_earlier(self) -> None:
         """Take up what earlier commands sent. If some calls of a batch failed, they are asked like any that is new."""
@@ -84,7 +72,7 @@ class Batches:
     async def ask(self, call: Call, request: Request) -> Reply:
         if self.waiting:
             raise Pending("waiting for a batch")
-        line = self._api.batch_line(request, call)
+        line = self._api.batch_line(request)
         future: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
         self._queue.append((call, line, future))
         if self._worker is None or self._worker.done():
@@ -145,7 +133,7 @@ class Batches:
         """Send a new batch or find a noted one, wait for it, and journal its replies. One never made gives nothing."""
         while True:
             if not batch.id:
-                await (self._submit(batch, lines) if lines else self._gate.persist(partial(self._find, batch)))
+                await (self._submit(batch, lines) if lines else self._pacer.persist(partial(self._find, batch)))
                 self._note(batch)
             outcomes = await self._wait(batch) if batch.id else {}
             ids = outcomes.keys() - {None}
@@ -183,7 +171,7 @@ class Batches:
 
         self._note(batch)
         try:
-            await self._gate.persist(send)
+            await self._pacer.persist(send)
         except (BigtomError, CallFailed) as error:
             if not unsure:
                 self._path(batch).unlink()
@@ -203,7 +191,7 @@ class Batches:
         delay = FIRST_POLL_S
         while True:
             try:
-                if (found := await self._gate.persist(partial(self._api.outcomes, str(batch.id)))) is not None:
+                if (found := await self._pacer.persist(partial(self._api.outcomes, str(batch.id)))) is not None:
                     return found
             except Missing:
                 raise InputError(

@@ -3,11 +3,14 @@
 import asyncio
 import json
 from bisect import bisect_right
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from math import ceil
 
-from bigtom_gen.models.calls import Call, CallFailed, CapRefused, Exhausted, Rejected, Reply
+from bigtom_gen.core.failures import CallFailed, CapRefused, Exhausted, Rejected
+from bigtom_gen.core.requests import Reply
+from bigtom_gen.models.calls import Call
 from bigtom_gen.models.prices import Price
 
 CHARACTERS_A_TOKEN = 4
@@ -70,32 +73,6 @@ class Budget:
         self._reserved, self._in_flight = 0.0, 0
         self._settled = asyncio.Event()
 
-    async def pay(self, account: Account, call: Call, send: Callable[[Call], Awaitable[Reply]]) -> Reply:
-        """A reply that only our own cap cut off is asked for again with a higher one, or else is missing."""
-        cut, refused, ceiling = 0, None, account.ceiling
-        while True:
-            usual = max(LATER_TOKENS, 2 * account.longest) if account.longest or account.batched else FIRST_TOKENS
-            tokens = await self._allow(account, call, refused or call.cap or ceiling or max(usual, 4 * cut), cut)
-            # A server that refused a cap as too high has a lower one of its own, so it needs none of ours.
-            sent = call if tokens in (call.cap, refused) else replace(call, limit=tokens)
-            try:
-                reply = await self._spend(account, sent, tokens, send)
-            except CapRefused:
-                if sent is call:
-                    raise
-                refused = tokens
-                continue
-            except Rejected as failure:
-                if sent is call or call.cap:
-                    raise
-                if (ceiling := tokens // 4) < max(LOWEST_TOKENS, cut + 1, account.least):
-                    raise Rejected(f"{failure}, under a cap of {tokens} tokens that --max-cost added") from None
-                continue
-            if not sent.limit_cut(reply):
-                account.ceiling = ceiling
-                return reply
-            cut, ceiling = tokens, None
-
     def charge(self, account: Account, call: Call, reply: Reply) -> None:
         """A reply that was cut off and gives no count is taken to have reached its cap."""
         seen = reply.output_tokens or guess_tokens(f"{reply.reasoning or ''}{reply.text or ''}")
@@ -104,7 +81,7 @@ class Budget:
         account.longest = max(account.longest, seen)
         account.overrun = max(account.overrun, seen if call.sent_cap and seen > call.sent_cap else 0)
 
-    async def _allow(self, account: Account, call: Call, wanted: int, cut: int) -> int:
+    async def allow(self, account: Account, call: Call, wanted: int, cut: int) -> int:
         """Wait for room, and return the tokens that the reply may have."""
         while account.reserve(call, wanted) > (left := self.limit - self.spent - self._reserved):
             # A batch takes hours, so its calls do not wait for others to leave room.
@@ -118,24 +95,76 @@ class Budget:
             await self._settled.wait()
         return wanted
 
-    async def _spend(
-        self, account: Account, call: Call, tokens: int, send: Callable[[Call], Awaitable[Reply]]
-    ) -> Reply:
-        most = account.reserve(call, tokens)
-        self._reserved, self._in_flight = self._reserved + most, self._in_flight + 1
+    def set_aside(self, dollars: float) -> None:
+        self._reserved, self._in_flight = self._reserved + dollars, self._in_flight + 1
+
+    def release(self, dollars: float) -> None:
+        self._reserved, self._in_flight = self._reserved - dollars, self._in_flight - 1
+        self._settled.set()
+        self._settled.clear()
+
+    def _spent(self, advice: str = "") -> Exhausted:
+        return Exhausted(f"more calls could take the cost past ${self.limit:g}, so raise --max-cost{advice}")
+
+
+class Allowance:
+    """One call's share of a budget, over its tries. Without a budget and an account, it changes nothing.
+
+    A reply that only our own cap cut off is asked for again with a higher one, or else is missing.
+    """
+
+    def __init__(self, call: Call, budget: Budget | None, account: Account | None) -> None:
+        self._call = self.sent = call
+        self._paying = (budget, account) if budget and account else None
+        self._ceiling = account.ceiling if account else None
+        self._tokens = self._cut = self._refused = 0
+
+    @asynccontextmanager
+    async def reserved(self) -> AsyncIterator[None]:
+        """Choose the cap that is `sent`, and set the most that it could cost aside for one try."""
+        if not self._paying:
+            yield
+            return
+        (budget, account), call = self._paying, self._call
+        usual = max(LATER_TOKENS, 2 * account.longest) if account.longest or account.batched else FIRST_TOKENS
+        wanted = self._refused or call.cap or self._ceiling or max(usual, 4 * self._cut)
+        self._tokens = tokens = await budget.allow(account, call, wanted, self._cut)
+        # A server that refused a cap as too high has a lower one of its own, so it needs none of ours.
+        self.sent = call if tokens in (call.cap, self._refused) else replace(call, limit=tokens)
+        budget.set_aside(most := account.reserve(call, tokens))
         try:
-            self.charge(account, call, reply := await send(call))
-            return reply
+            yield
         except CallFailed as failure:
             if failure.billed:
-                self.charge(account, replace(call, limit=tokens), failure.billed)
+                budget.charge(account, replace(call, limit=tokens), failure.billed)
             # A batch may still be out.
             most = 0 if account.batched and not isinstance(failure, CapRefused) else most
             raise
         finally:
-            self._reserved, self._in_flight = self._reserved - most, self._in_flight - 1
-            self._settled.set()
-            self._settled.clear()
+            budget.release(most)
 
-    def _spent(self, advice: str = "") -> Exhausted:
-        return Exhausted(f"more calls could take the cost past ${self.limit:g}, so raise --max-cost{advice}")
+    def accepts(self, reply: Reply) -> bool:
+        """Charge a reply, and say whether it is the answer to the call."""
+        if not self._paying:
+            return True
+        budget, account = self._paying
+        budget.charge(account, self.sent, reply)
+        if is_cut := self.sent.limit_cut(reply):
+            self._cut, self._ceiling = self._tokens, None
+        else:
+            account.ceiling = self._ceiling
+        return not is_cut
+
+    def tries_another_cap(self, failure: CallFailed) -> bool:
+        """Whether the request may have been refused for the cap that we added."""
+        if not self._paying or self.sent is self._call or not isinstance(failure, Rejected):
+            return False
+        if isinstance(failure, CapRefused):
+            self._refused = self._tokens
+            return True
+        if self._call.cap:
+            return False
+        self._ceiling = self._tokens // 4
+        if self._ceiling < max(LOWEST_TOKENS, self._cut + 1, self._paying[1].least):
+            raise Rejected(f"{failure}, under a cap of {self._tokens} tokens that --max-cost added") from None
+        return True

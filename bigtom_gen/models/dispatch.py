@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from bigtom_gen.errors import InputError, require_at_least
+from bigtom_gen.core.errors import InputError, require_at_least
 from bigtom_gen.models.prices import Prices
 
 

@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
+from bigtom_gen.core.grouping import grouped
+from bigtom_gen.core.printable import Printable
+from bigtom_gen.core.requests import Request
 from bigtom_gen.models.budget import CHARACTERS_A_TOKEN, guess_input
-from bigtom_gen.models.calls import Request
-from bigtom_gen.models.model import Model
-from bigtom_gen.printable import Printable
+from bigtom_gen.models.client import Model
 
+_AMOUNTS = ("calls", "journalled", "input_tokens", "output_tokens", "cost", "most")
 GUESSES = (
     f"Tokens are guessed at {CHARACTERS_A_TOKEN} characters each. Hidden reasoning is not in the output, and can "
     "multiply it."
@@ -67,9 +69,9 @@ def forecast(planned: Iterable[Planned], notes: Sequence[str]) -> Forecast:
     seen = set()
     for model, request, written, like, is_done in planned:
         load, call = loads.setdefault(model, Load(model.label)), model.call(request)
-        if like is None and call.key in seen:
+        if like is None and (call.key, call.cap) in seen:
             continue
-        seen.add(call.key)
+        seen.add((call.key, call.cap))
         if like is None and (is_done or model.recall(call)):
             load.journalled += 1
         else:
@@ -88,3 +90,16 @@ def _add_up(load: Load, model: Model, sizes: Counter[tuple[int, int]]) -> None:
         load.price = price.source + (", halved for a batch" if batched else "")
         load.cost = sum(n * price.cost(read, written, batched=batched) for (read, written), n in sizes.items())
         load.most = sum(n * price.cost(read, cap, batched=batched) for (read, _), n in sizes.items()) if cap else None
+
+
+def combined(forecasts: Iterable[Forecast]) -> Forecast:
+    """One line for each model, over several folders or settings."""
+    forecasts = list(forecasts)
+    by_model = grouped((load for each in forecasts for load in each.loads), lambda load: load.model)
+    loads = [replace(own[0], **{name: _sum(own, name) for name in _AMOUNTS}) for own in by_model.values()]
+    return Forecast(loads, list(dict.fromkeys(note for each in forecasts for note in each.notes)))
+
+
+def _sum(loads: Sequence[Load], name: str) -> Any:
+    amounts = [getattr(load, name) for load in loads]
+    return None if None in amounts else sum(amounts)

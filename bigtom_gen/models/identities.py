@@ -6,13 +6,16 @@ address that it first had. It is found again by a handle, which stays the same w
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from bigtom_gen.errors import InputError
-from bigtom_gen.models.calls import Backend, Call, Reply
+from bigtom_gen.core.errors import InputError
+from bigtom_gen.core.interfaces import Backend
+from bigtom_gen.core.requests import Reply
+from bigtom_gen.models.calls import Call
 from bigtom_gen.models.journal import Journal
 from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.store.runs import ModelUsed
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +28,13 @@ class Identities:
         self._new: dict[str, str] = {}
         self._adopted: dict[str, str] = {}
         self._earlier: list[tuple[ModelSpec, str]] = []
+
+    def used(self, spec: ModelSpec, identity: str) -> ModelUsed:
+        return ModelUsed(spec=spec.spec, identity=identity, served_by=list(self.served.get(identity, ())))
+
+    def remember_all(self, models: Mapping[str, ModelUsed]) -> None:
+        for label, used in models.items():
+            self.remember(ModelSpec.parse(used.spec).labelled(label), used.identity, used.served_by)
 
     def remember(self, spec: ModelSpec, identity: str, served_by: Sequence[str] = ()) -> None:
         """Take in what the folder's manifest says of a model, which the journal may not know."""
@@ -106,7 +116,7 @@ class Identities:
             here = self._journal.folder.resolve()
             place = os.path.relpath(folder, here) if folder.anchor == here.anchor else folder
             return f"{spec.provider}/{place} {spec.exchanged_as if spec.provider == 'file' else address[-16:]}"
-        is_by_label = spec.url or (spec.has_label and spec.provider != "hf")
+        is_by_label = spec.url or (spec.has_label and spec.provider not in ("hf", "py"))
         return f"{spec.label}={spec.provider}/{spec.name}" if is_by_label else address
 
 

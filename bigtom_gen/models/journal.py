@@ -5,12 +5,14 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, closing, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
-from bigtom_gen.errors import Incomplete, InputError
-from bigtom_gen.models.calls import Call, Reply
-from bigtom_gen.models.salvage import salvage
+from bigtom_gen.core.errors import Incomplete, InputError
+from bigtom_gen.core.requests import Reply
+from bigtom_gen.models.calls import Call
+from bigtom_gen.models.journal_salvage import salvage
+from bigtom_gen.store.locks import in_use
 
 FILE = "journal.sqlite"
 FORMAT = 1
@@ -33,7 +35,7 @@ CREATE TABLE IF NOT EXISTS models (handle TEXT PRIMARY KEY, identity TEXT NOT NU
 
 
 class Journal:
-    """While it is open, no other process can open it, which makes it the lock on its folder too."""
+    """While it is open, no other process can open it."""
 
     def __init__(self, folder: Path, *, create: bool = True) -> None:
         self.folder, self._path = folder, folder / FILE
@@ -77,7 +79,7 @@ class Journal:
             if code == sqlite3.SQLITE_CORRUPT:
                 return False
             if code == sqlite3.SQLITE_BUSY:
-                raise InputError(f"{self._path.parent} is in use by another command. Wait for it to end.") from None
+                raise in_use(self.folder) from None
             if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY):
                 raise self._unwritable(error) from None
             raise InputError(f"{self._path}: {error}. Restore it, or move it away to go on without it.") from None
@@ -176,8 +178,3 @@ def served_in(folder: Path) -> dict[str, list[str]]:
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as database:
         return _served(database)
     return {}
-
-
-def locked(folder: Path) -> AbstractContextManager[object]:
-    """Keep other commands from writing to a folder."""
-    return closing(Journal(folder))

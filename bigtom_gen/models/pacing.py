@@ -6,10 +6,11 @@ The SDKs' own retries are off. They would go on hitting a limit at full concurre
 import asyncio
 import random
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from typing import TypeVar
 
-from bigtom_gen.models.calls import Exhausted, Throttled, Transient
+from bigtom_gen.core.failures import CallFailed, Exhausted, Throttled, Transient
 
 T = TypeVar("T")
 RETRIES = 3
@@ -19,7 +20,7 @@ FIRST_DELAY_S, LONGEST_DELAY_S = 0.5, 30
 LONGEST_RETRY_AFTER_S = 300
 
 
-class Gate:
+class Pacer:
     """Lets `limit` calls in at once. Throttling halves that, and each reply raises it again, up to `most`.
 
     With `probing`, the first call goes alone, so that a wrong key or name costs one request.
@@ -28,34 +29,27 @@ class Gate:
     def __init__(self, most: int, *, probing: bool = False) -> None:
         self._most, self._probing = most, probing
         self._limit: float = 1 if probing else most
-        self._inside = self._cuts = self._replies = 0
+        self._inside = self._cuts = self.replies = 0
         self._waiting: deque[asyncio.Future[None]] = deque()
 
     async def persist(self, send: Callable[[], Awaitable[T]]) -> T:
-        """Try a call until it succeeds or its retries are spent. Throttling spends none while other calls succeed."""
-        failures = throttles = in_vain = 0
-        replies = self._replies
+        """Try something until it succeeds or its retries are spent."""
+        retries = Retries(self)
         while True:
             try:
-                return await self._pass(send)
-            except Throttled as failure:
-                throttles, in_vain, replies = throttles + 1, in_vain * (replies == self._replies) + 1, self._replies
-                if in_vain > THROTTLED_RETRIES:
-                    raise Exhausted(f"the server goes on throttling calls ({failure})") from None
-                delay = max(_retry_after(failure), _backoff(throttles))
+                async with self.turn():
+                    return await send()
             except Transient as failure:
-                if (failures := failures + 1) > RETRIES:
-                    raise
-                delay = _retry_after(failure) or _backoff(failures)
-            await asyncio.sleep(delay)
+                await retries.wait(failure)
 
-    async def _pass(self, send: Callable[[], Awaitable[T]]) -> T:
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
         self._waiting.append(turn := asyncio.get_running_loop().create_future())
         self._admit()
         await turn
         cuts = self._cuts
         try:
-            reply = await send()
+            yield
         except Throttled:
             # Calls that were sent before the last cut say nothing about the new limit.
             if cuts == self._cuts:
@@ -63,8 +57,7 @@ class Gate:
             raise
         else:
             self._limit = min(self._most, self._limit + max(0.1, 1 / self._limit))
-            self._replies += 1
-            return reply
+            self.replies += 1
         finally:
             if self._probing:
                 self._probing, self._limit = False, 1 if self._cuts else self._most
@@ -76,6 +69,29 @@ class Gate:
             if not (turn := self._waiting.popleft()).done():
                 self._inside += 1
                 turn.set_result(None)
+
+
+class Retries:
+    """The tries that one call has left. Throttling spends none while other calls succeed."""
+
+    def __init__(self, pacer: Pacer) -> None:
+        self._pacer, self._replies = pacer, pacer.replies
+        self._failures = self._throttles = self._in_vain = 0
+
+    async def wait(self, failure: CallFailed, *, may_repeat: bool = True) -> None:
+        """Return when it is time to try again, or raise if there is no use in that."""
+        if not (may_repeat and isinstance(failure, Transient)):
+            raise failure
+        if isinstance(failure, Throttled):
+            self._in_vain = self._in_vain * (self._replies == self._pacer.replies) + 1
+            self._throttles, self._replies = self._throttles + 1, self._pacer.replies
+            if self._in_vain > THROTTLED_RETRIES:
+                raise Exhausted(f"the server goes on throttling calls ({failure})") from None
+            return await asyncio.sleep(max(_retry_after(failure), _backoff(self._throttles)))
+        self._failures += 1
+        if self._failures > RETRIES:
+            raise failure
+        await asyncio.sleep(_retry_after(failure) or _backoff(self._failures))
 
 
 def _backoff(tries: int) -> float:

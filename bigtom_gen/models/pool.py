@@ -4,26 +4,29 @@ import logging
 import math
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from bigtom_gen.errors import BigtomError, Incomplete, InputError, Waiting
+from bigtom_gen.core.errors import BigtomError, Incomplete, InputError, Waiting
+from bigtom_gen.core.failures import CallFailed, Pending
+from bigtom_gen.core.interfaces import Backend
+from bigtom_gen.core.requests import Settings
+from bigtom_gen.models.backends.file_exchange import REQUESTS, FileBackend
+from bigtom_gen.models.backends.opening import open_backend
 from bigtom_gen.models.budget import Account, Budget
-from bigtom_gen.models.calls import Backend, CallFailed, Pending, Settings, missing_extra
+from bigtom_gen.models.client import AGAIN, Model, Shared
+from bigtom_gen.models.concurrency import for_each, progress_bar
 from bigtom_gen.models.dispatch import Dispatch
-from bigtom_gen.models.file_exchange import REQUESTS, FileBackend
 from bigtom_gen.models.identities import Identities
 from bigtom_gen.models.journal import Journal
-from bigtom_gen.models.model import AGAIN, Model, Shared
 from bigtom_gen.models.prices import Price, check_labels
-from bigtom_gen.models.running import for_each, progress_bar
 from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.store.locks import locked
 
 log = logging.getLogger(__name__)
 
-TIMEOUT_S = 1200
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -44,15 +47,15 @@ class Pool:
         """`here` keeps a model off the cluster, all of which another may hold while it waits for this one."""
         if (spec, settings, here) not in self._added:
             dispatch = replace(self._dispatch, ray=None) if here else self._dispatch
-            self._added[spec, settings, here] = self._model(spec, _backend(spec, settings, dispatch))
+            self._added[spec, settings, here] = self._model(spec, open_backend(spec, settings, dispatch), settings)
         return self._added[spec, settings, here]
 
-    def _model(self, spec: ModelSpec, backend: Backend) -> Model:
+    def _model(self, spec: ModelSpec, backend: Backend, settings: Settings) -> Model:
         """Specs that reach the same model in the same way share one, so that a call is made once."""
         self._cleanup.push_async_callback(backend.close)
         identity = self.identities.of(spec, backend)
-        if (key := (identity, backend.settings)) not in self._models:
-            self._models[key] = Model(spec, identity, backend, self._shared)
+        if (key := (identity, applied := backend.applied(settings))) not in self._models:
+            self._models[key] = Model(spec, identity, backend, applied, self._shared)
         return self._models[key]
 
     def check(self) -> None:
@@ -62,7 +65,7 @@ class Pool:
         check_labels("key", self._dispatch.keys, [s.label for s in specs if s.provider in ("openai", "anthropic")])
         if self._dispatch.batch and not any(model.batches for model in self._models.values()):
             raise InputError("--batch needs an openai/ or anthropic/ model.")
-        if self._dispatch.ray and not any(model.backend.is_local for model in self._models.values()):
+        if self._dispatch.ray and not any(spec.provider == "hf" for spec in specs):
             raise InputError("--ray needs an hf/ model.")
 
     async def start(self) -> None:
@@ -74,8 +77,7 @@ class Pool:
         """Refuse what would keep the first call from being made."""
         self.check()
         for model in self._models.values():
-            model.backend.connect()
-            model.backend.check(self.journal.calls(model.identity))
+            model.backend.check((call.id, reply) for call, reply in self.journal.calls(model.identity))
         if self._dispatch.max_cost is not None:
             self._paid()
         self.identities.save()
@@ -151,7 +153,7 @@ class Pool:
         waiting = [str(model.batches.still_out()) for model in models if model.batches and model.batches.waiting]
         for model in models:
             if model.stopped:
-                raise Incomplete(" ".join([str(model.stopped), *waiting]))
+                raise Incomplete(" ".join([str(model.stopped), *waiting])) from model.stopped.__cause__
         if failed := [failure for failure in failures if not isinstance(failure, Pending)]:
             raise Incomplete(f"{len(failed)} calls failed, the first with: {failed[0]}. {AGAIN}")
         counts = {sharing[0].folder: sum(len(each.pending) for each in sharing) for sharing in folders.values()}
@@ -168,49 +170,10 @@ class Pool:
 async def open_pool(folder: Path, dispatch: Dispatch, *, dry_run: bool = False) -> AsyncIterator[Pool]:
     """A dry run makes no file."""
     async with AsyncExitStack() as cleanup:
+        cleanup.enter_context(nullcontext() if dry_run else locked(folder))
         journal = Journal(folder, create=not dry_run)
         cleanup.callback(journal.close)
         try:
             yield Pool(journal, dispatch, cleanup)
         except OSError as error:
             raise Incomplete(f"{error.filename or folder}: {error.strerror or error}. {AGAIN}") from None
-
-
-async def spent_in(
-    folders: Sequence[Path], specs: Sequence[ModelSpec], settings: Settings, dispatch: Dispatch
-) -> float:
-    budget = Budget(math.inf)
-    for folder in folders:
-        async with open_pool(folder, dispatch, dry_run=True) as pool:
-            for spec in specs:
-                pool.add(spec, settings)
-            pool.charged(budget)
-    return budget.spent
-
-
-def _backend(spec: ModelSpec, settings: Settings, dispatch: Dispatch) -> Backend:
-    timeout = dispatch.timeout or TIMEOUT_S
-    if spec.provider in ("openai", "anthropic"):
-        from bigtom_gen.models.endpoints import Endpoint
-
-        endpoint = Endpoint(spec, dispatch.keys.get(spec.label))
-        if spec.provider == "openai":
-            from bigtom_gen.models.openai_api import OpenAIBackend
-
-            return OpenAIBackend(endpoint, settings, timeout)
-        from bigtom_gen.models.anthropic_api import AnthropicBackend
-
-        return AnthropicBackend(endpoint, settings, timeout)
-    if spec.provider == "file":
-        return FileBackend(spec, settings)
-    try:
-        from bigtom_gen.models.local import LocalBackend
-    except ModuleNotFoundError:
-        raise missing_extra(spec.spec, "local") from None
-    if not dispatch.ray:
-        return LocalBackend(spec, settings)
-    try:
-        from bigtom_gen.models.ray_cluster import RayBackend
-    except ModuleNotFoundError:
-        raise missing_extra("--ray", "ray") from None
-    return RayBackend(spec, settings, dispatch.ray, timeout)

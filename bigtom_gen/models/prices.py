@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from bigtom_gen.errors import InputError, unknown
+from bigtom_gen.core.errors import InputError, unknown
 from bigtom_gen.models.spec import ModelSpec
 
 # Dollars for a million input tokens, and for a million output tokens.

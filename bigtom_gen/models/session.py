@@ -8,13 +8,14 @@ from typing import TypeVar
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
-from bigtom_gen.errors import BigtomError
-from bigtom_gen.files import StrPath
-from bigtom_gen.models.calls import CallFailed, Settings
+from bigtom_gen.core.errors import BigtomError
+from bigtom_gen.core.failures import CallFailed
+from bigtom_gen.core.files import StrPath
+from bigtom_gen.core.requests import Settings
+from bigtom_gen.models.client import Model
 from bigtom_gen.models.dispatch import Dispatch
-from bigtom_gen.models.model import Model
 from bigtom_gen.models.pool import Pool, open_pool
-from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.models.spec import ModelLike, ModelSpec
 
 T = TypeVar("T")
 
@@ -22,8 +23,8 @@ T = TypeVar("T")
 class Session:
     """It opens on first use, and anew after a failure, so that failed calls are made again and new answers are read."""
 
-    def __init__(self, model: str, folder: StrPath, settings: Settings | None, dispatch: Dispatch | None) -> None:
-        self._spec, self._folder = ModelSpec.parse(model), Path(folder)
+    def __init__(self, model: ModelLike, folder: StrPath, settings: Settings | None, dispatch: Dispatch | None) -> None:
+        self._spec, self._folder = ModelSpec.of(model), Path(folder)
         self._settings, self._dispatch = settings or Settings(), dispatch or Dispatch()
         self._cleanup = ExitStack()
         self._open: tuple[BlockingPortal, Pool] | None = None

@@ -2,39 +2,72 @@
 
 import os
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
-from bigtom_gen.errors import InputError
+from bigtom_gen.core.errors import InputError
+from bigtom_gen.core.files import as_list
+from bigtom_gen.core.interfaces import Backend
 
-PROVIDERS = ("openai", "anthropic", "hf", "file")
+PROVIDERS = ("openai", "anthropic", "hf", "file", "py")
 _SPEC = re.compile(rf"(?:([^=]+?)\s*=\s*)?(({'|'.join(PROVIDERS)})/(.+))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class ModelSpec:
+    """`target` is the function or back end, where that was given itself."""
+
     label: str
     spec: str
     provider: str
     name: str
     url: str | None = None
+    target: Any = field(default=None, compare=False)
+
+    @classmethod
+    def of(cls, model: Any) -> "ModelSpec":
+        if isinstance(model, ModelSpec):
+            return model
+        if isinstance(model, str):
+            return cls.parse(model)
+        if isinstance(model, Mapping) and len(model) == 1:
+            ((label, given),) = model.items()
+            if not isinstance(label, str) or not label.strip() or "=" in label:
+                raise InputError(f"{label!r} cannot be a model's label. Give a text without =.")
+            return cls.of(given).labelled(label.strip())
+        if not (callable(model) or isinstance(model, Backend)):
+            raise InputError(f"{model!r} is no model. Give a spec such as openai/NAME, a function or a Backend.")
+        named = model.func if isinstance(model, partial) else model
+        named = named if hasattr(named, "__name__") else type(named)
+        name = f"{named.__module__}:{named.__name__}"
+        return cls(named.__name__.strip("<>"), f"py/{name}", "py", name, target=model)
 
     @classmethod
     def parse(cls, text: str) -> "ModelSpec":
         if not (match := _SPEC.fullmatch(text.strip())):
             raise InputError(
-                f"{text!r} names no model. Write openai/NAME, anthropic/NAME, hf/REPO_OR_FOLDER or file/FOLDER, "
-                "with LABEL= in front if you like."
+                f"{text!r} names no model. Write openai/NAME, anthropic/NAME, hf/REPO_OR_FOLDER, file/FOLDER or "
+                "py/MODULE:NAME, with LABEL= in front if you like."
             )
         label, spec, provider, name, url = match[1], match[2], match[3].lower(), match[4], None
         if provider in ("openai", "anthropic") and (endpoint := re.fullmatch(r"(.+?)@(\w+://.*|[\w.-]+:\d+.*)", name)):
             name, url = endpoint[1], _checked(endpoint[2])
         return cls(label or spec, spec, provider, name, url)
 
+    def __str__(self) -> str:
+        return f"{self.label}={self.spec}" if self.has_label else self.spec
+
     @property
     def has_label(self) -> bool:
         return self.label != self.spec
+
+    @property
+    def is_named(self) -> bool:
+        return self.provider not in ("file", "py")
 
     @property
     def path(self) -> Path:
@@ -63,19 +96,30 @@ class ModelSpec:
         return replace(self, label=label)
 
     def is_same(self, label: str, spec: str | None) -> bool:
-        """Match by label, or by name at any endpoint. A folder of `file/` says nothing about who answered."""
+        """Match by label, or by name at any endpoint. That of a folder or function tells nothing."""
         other = ModelSpec.parse(spec) if spec else None
-        mine = {self.label, *([self.name] if self.provider != "file" else [])}
-        theirs = {label, *([other.name] if other and other.provider != "file" else [])}
+        mine = {self.label, *([self.name] if self.is_named else [])}
+        theirs = {label, *([other.name] if other and other.is_named else [])}
         return not {name.casefold() for name in mine}.isdisjoint(name.casefold() for name in theirs)
 
 
-def parse_specs(models: list[str]) -> list[ModelSpec]:
-    specs = list(dict.fromkeys(map(ModelSpec.parse, models)))
+# A spec, a function of the messages or a back end; or one of those under its label.
+ModelLike = str | Callable[..., Any] | Backend | Mapping[str, Any] | ModelSpec
+Models = ModelLike | Sequence[ModelLike]
+
+
+def listed_models(models: Models) -> list[ModelLike]:
+    return [dict([pair]) for pair in models.items()] if isinstance(models, Mapping) else as_list(models)
+
+
+def parse_specs(models: Models) -> list[ModelSpec]:
+    specs = list({(spec, id(spec.target)): spec for spec in map(ModelSpec.of, listed_models(models))}.values())
     if not specs:
         raise InputError("no model is given.")
     if len({spec.label for spec in specs}) < len(specs):
-        raise InputError("two models have the same label. Give each its own, as in LABEL=openai/NAME.")
+        raise InputError(
+            "two models have the same label. Give each its own, as in LABEL=openai/NAME or {LABEL: function}."
+        )
     return specs
 
 

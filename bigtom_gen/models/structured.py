@@ -8,9 +8,10 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from bigtom_gen.models.calls import CallFailed, Reply, Request
-from bigtom_gen.models.model import Model
-from bigtom_gen.thinking import without_thinking
+from bigtom_gen.core.failures import CallFailed
+from bigtom_gen.core.requests import Reply, Request
+from bigtom_gen.core.thinking import without_thinking
+from bigtom_gen.models.client import Model
 
 log = logging.getLogger(__name__)
 

@@ -3,16 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from bigtom_gen.records import Item
-from bigtom_gen.seeds import draw, shuffled
-
-# Where splits are mixed, a scenario's id has its split's number and this in front.
-MIXED = "::"
-
-
-def scenario_of(item: Item) -> str:
-    """The same in two splits that share a scenario."""
-    return item.scenario_id.rpartition(MIXED)[2]
+from bigtom_gen.core.items import Item
+from bigtom_gen.core.seeds import draw, shuffled
+from bigtom_gen.store.participants import MIXED, scenario_of
 
 
 class Dealer:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from bigtom_gen.files import append_line, read_records
-from bigtom_gen.seeds import digest
+from bigtom_gen.core.files import append_line, read_records
+from bigtom_gen.core.seeds import digest
 
 PRIVATE = "private.jsonl"
 PERSON, SUBMISSION = "PROLIFIC_PID", "SESSION_ID"
@@ -22,7 +22,7 @@ class Identity(BaseModel):
     platform: dict[str, str]
 
 
-class Identities:
+class PlatformIds:
     def __init__(self, folder: Path) -> None:
         self._path = folder / PRIVATE
         self._known = {each.key: each for each in (read_records(self._path, Identity) if self._path.exists() else ())}

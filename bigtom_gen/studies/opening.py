@@ -8,19 +8,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bigtom_gen.errors import InputError
-from bigtom_gen.evaluation.runs import Run, RunManifest, SplitUsed, existing_run
+from bigtom_gen.core.errors import InputError
+from bigtom_gen.core.files import StrPath, drop_torn_line, write_lines
+from bigtom_gen.core.items import Item
+from bigtom_gen.core.seeds import digest
 from bigtom_gen.evaluation.selection import matching
-from bigtom_gen.files import StrPath, drop_torn_line, write_lines
-from bigtom_gen.models.journal import locked
-from bigtom_gen.records import Item
-from bigtom_gen.seeds import digest
-from bigtom_gen.splits.store import Split, load_split
-from bigtom_gen.studies.assignment import MIXED, scenario_of
-from bigtom_gen.studies.design import Design, Texts, default_paragraphs, materials
+from bigtom_gen.store.locks import locked
+from bigtom_gen.store.participants import EVENTS, MIXED, RESULTS, design_of, scenario_of
+from bigtom_gen.store.runs import Run, RunManifest, SplitUsed, existing_run
+from bigtom_gen.store.splits import Split, load_split
+from bigtom_gen.store.study_design import Design, materials
 from bigtom_gen.studies.identities import PRIVATE
-from bigtom_gen.studies.participants import EVENTS, RESULTS, design_of
-from bigtom_gen.studies.running import Study
+from bigtom_gen.studies.running import OpenStudy
+from bigtom_gen.studies.texts import Texts, default_paragraphs
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 @contextmanager
 def open_study(
     splits: Sequence[StrPath | Split], folder: Path, suite: StrPath | None, design: Design, seed: int, given: Texts
-) -> Iterator[Study]:
+) -> Iterator[OpenStudy]:
     """Once somebody has joined, a study keeps its items, whatever becomes of its split."""
     run = _planned(
         list({each.path.resolve(): each for each in map(load_split, splits)}.values()), folder, suite, design, seed
@@ -51,7 +51,7 @@ def open_study(
         consents = stored.get("consents", {}) | {digest(texts.consent)[:12]: texts.consent}
         run.manifest.study = stored | {"texts": vars(texts), "consents": consents}
         run.save_manifest()
-        yield Study(run, texts)
+        yield OpenStudy(run, texts)
 
 
 def _planned(splits: list[Split], folder: Path, suite: StrPath | None, design: Design, seed: int) -> Run:

@@ -7,16 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from bigtom_gen.errors import InputError
-from bigtom_gen.evaluation.results import Result
-from bigtom_gen.evaluation.runs import Run
-from bigtom_gen.files import append_line
-from bigtom_gen.records import Choice
-from bigtom_gen.seeds import digest, shuffled
-from bigtom_gen.studies.assignment import Dealer, check_steps
-from bigtom_gen.studies.design import Texts, materials
-from bigtom_gen.studies.identities import SUBMISSION, Identities
-from bigtom_gen.studies.participants import (
+from bigtom_gen.core.errors import InputError
+from bigtom_gen.core.files import append_line
+from bigtom_gen.core.kinds import KINDS
+from bigtom_gen.core.seeds import digest, shuffled
+from bigtom_gen.core.text import unused
+from bigtom_gen.store.participants import (
     EVENTS,
     RESULTS,
     Event,
@@ -25,7 +21,12 @@ from bigtom_gen.studies.participants import (
     read_excluded,
     read_participants,
 )
-from bigtom_gen.text import unused
+from bigtom_gen.store.results import Result
+from bigtom_gen.store.runs import Run
+from bigtom_gen.store.study_design import materials
+from bigtom_gen.studies.assignment import Dealer, check_steps
+from bigtom_gen.studies.identities import SUBMISSION, PlatformIds
+from bigtom_gen.studies.texts import Texts
 
 # After so long, someone who has not finished is taken to have left, and their items are dealt again.
 LAPSE_S = 30 * 60
@@ -45,9 +46,9 @@ class Page:
     keyed: Sequence[int] = ()
 
 
-class Study:
+class OpenStudy:
     def __init__(self, run: Run, texts: Texts) -> None:
-        self.run, self.texts, self.identities = run, texts, Identities(run.path)
+        self.run, self.texts, self.identities = run, texts, PlatformIds(run.path)
         self.design, self.steps = design_of(run)
         self.people = read_participants(run)
         self._excluded = read_excluded(run.path, self.people)
@@ -97,17 +98,16 @@ class Study:
         if shown.check is not None:
             return self._note(person.pseudonym, "checked", passed=picked == [0])
         item = self._items[str(shown.item_id)]
-        choice: Choice = (
-            None if quality or item.kind == "rating" else picked[0] if item.kind == "choice" else (*picked,)
-        )
+        kind, answer = KINDS[item.kind], picked[0] if len(picked) == 1 and KINDS[item.kind].picks_one else (*picked,)
+        score = None if quality else kind.score(item, answer)
+        given: dict[str, Any] = {"choice": None} | ({} if quality else kind.recorded(answer))
         result = Result(
             item_id=item.id,
             model=HUMANS,
             method=self.design.mode,
             status="answered",
-            choice=choice,
-            correct=None if quality else item.mark(choice),
-            rating=picked[0] + 1 if item.kind == "rating" and picked else None,
+            **given,
+            correct=None if score is None else score == 1,
             order=shown.order or (),
             sample=0,
             scoring="text",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import ceil
 from typing import Any
 
-from bigtom_gen.errors import InputError
+from bigtom_gen.core.errors import InputError
 
 Text = str | Sequence[Mapping[str, Any]]
 # Below any reply that can be read. None would drop out of TRL's sum instead.

@@ -8,14 +8,14 @@ from typing import Annotated, Any
 
 from pydantic import Field, WithJsonSchema
 
-from bigtom_gen.arena.social.talk import Act, Said, View
-from bigtom_gen.errors import InputError
-from bigtom_gen.evaluation.plays import Episode, load_play
-from bigtom_gen.files import StrPath, as_list
+from bigtom_gen.core.errors import InputError
+from bigtom_gen.core.files import StrPath, as_list
+from bigtom_gen.core.prompts import render
+from bigtom_gen.core.text import one_line, words
+from bigtom_gen.core.thinking import without_thinking
+from bigtom_gen.games.social.talk import Act, Said, View
 from bigtom_gen.models.structured import Form
-from bigtom_gen.prompts import render
-from bigtom_gen.text import one_line, words
-from bigtom_gen.thinking import without_thinking
+from bigtom_gen.store.plays import Episode, load_play
 from bigtom_gen.training.data import TEST_SHARE, divided, held_out
 
 TOP = 10

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bigtom_gen.errors import InputError
-from bigtom_gen.evaluation.methods import ANSWER, find_method
-from bigtom_gen.evaluation.replies import read_answer
-from bigtom_gen.files import StrPath
-from bigtom_gen.models.calls import LETTERS
-from bigtom_gen.records import indices
-from bigtom_gen.splits.store import Split, expand, load_split
+from bigtom_gen.core.files import StrPath
+from bigtom_gen.core.interfaces import Question
+from bigtom_gen.core.items import LETTERS, indices
+from bigtom_gen.core.kinds import ANSWER, KINDS
+from bigtom_gen.core.reading.replies import read_answer
+from bigtom_gen.evaluation.methods.lookup import one_prompt
+from bigtom_gen.store.splits import Split, load_split
 from bigtom_gen.training.data import MALFORMED, TEST_SHARE, Text, divided, held_out, replies
 
 
@@ -22,13 +22,13 @@ def exact_data(
     seed: int = 0,
 ) -> Any:
     """A `DatasetDict` of the suite's keyed items, prompted as `evaluate` would. `test` has the last scenarios."""
-    split, chosen = load_split(split), find_method(method)
-    if chosen.first_step:
-        raise InputError(f"{method} takes two calls, and a model is trained on one. Use a method such as 0shot.")
+    split = load_split(split)
+    loaded = split.suite(suite)
+    chosen = one_prompt(method, loaded, "a model is trained on one. Use a method such as 0shot.")
     test = held_out((scenario.id for scenario in split.scenarios), test_share)
     rows = [
         {
-            "prompt": chosen.messages(item.story, item.question, item.options, item.kind),
+            "prompt": chosen.messages(Question.of(item, KINDS[item.kind])),
             "options": list(item.options),
             "kind": item.kind,
             "key": list(item.keyed),
@@ -36,7 +36,7 @@ def exact_data(
             "item_id": item.id,
             "scenario_id": item.scenario_id,
         }
-        for item in expand(split, suite, seed=seed)
+        for item in loaded.expand(split.scenarios, seed)
         if item.kind != "rating"
     ]
     return divided(rows, test)

@@ -7,22 +7,22 @@ from pathlib import Path
 
 import numpy as np
 
-from bigtom_gen.analysis.intervals import Estimate, estimate
-from bigtom_gen.analysis.sheets import Sheet, as_text, percent, points
-from bigtom_gen.arena.figures import by_unit, mean
-from bigtom_gen.errors import InputError, require_at_least
-from bigtom_gen.files import StrPath, refuse_used, write_lines
-from bigtom_gen.models.calls import Settings
+from bigtom_gen.core.errors import InputError, require_at_least
+from bigtom_gen.core.files import StrPath, refuse_used, write_lines
+from bigtom_gen.core.printable import Printable
+from bigtom_gen.core.prompts import render
+from bigtom_gen.core.requests import Settings
+from bigtom_gen.core.seeds import shuffled
+from bigtom_gen.models.concurrency import run_sync
 from bigtom_gen.models.dispatch import Dispatch
 from bigtom_gen.models.pool import open_pool
-from bigtom_gen.models.running import run_sync
-from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.models.spec import ModelLike, ModelSpec
 from bigtom_gen.models.structured import ask_for
-from bigtom_gen.printable import Printable
-from bigtom_gen.prompts import render
-from bigtom_gen.seeds import shuffled
+from bigtom_gen.reports.sheets import Sheet, as_text, percent, points
+from bigtom_gen.stats.estimates import Estimate, share_of
+from bigtom_gen.stats.means import mean_of
 from bigtom_gen.training.dialogues import Label, Turn, dialogue_rows
-from bigtom_gen.training.small import MANIFEST, Examples, check_encoder, fit_small
+from bigtom_gen.training.reward_model import MANIFEST, Examples, check_encoder, fit_reward_model
 
 FOLDS = 5
 WITH, WITHOUT, LONGER = "with mental states", "without them", "the longer reply wins"
@@ -51,7 +51,7 @@ class RewardFit(Printable):
 
 def fit_reward(
     runs: StrPath | Sequence[StrPath],
-    model: str,
+    model: ModelLike,
     folder: StrPath,
     *,
     labels: int = 400,
@@ -64,7 +64,7 @@ def fit_reward(
     Raises Incomplete or Waiting, after which the same call goes on.
     """
     require_at_least(1, labels=labels)
-    rows, spec, folder = shuffled(dialogue_rows(runs), seed)[:labels], ModelSpec.parse(model), Path(folder)
+    rows, spec, folder = shuffled(dialogue_rows(runs), seed)[:labels], ModelSpec.of(model), Path(folder)
     chosen, ids = [Turn(row["situation"], tuple(row["dialogue"])) for row in rows], [r["scenario_id"] for r in rows]
     if len(set(ids)) < FOLDS:
         raise InputError(f"these turns are of {len(set(ids))} situations, and {FOLDS} are needed. Play more episodes.")
@@ -78,14 +78,14 @@ def fit_reward(
     margins = {WITH: _held_out(examples, with_states=True), WITHOUT: _held_out(examples, with_states=False)}
     margins[LONGER] = np.array([len(label.good_reply) - len(label.hard_negative) for label in given])
     right, units = {name: (1 + np.sign(each[ranked])) / 2 for name, each in margins.items()}, np.array(ids)[ranked]
-    accuracy = {name: estimate(by_unit(zip(units, each, strict=True))) for name, each in right.items()}
-    gain = mean(zip(units, right[WITH] - right[WITHOUT], strict=True))
+    accuracy = {name: share_of(zip(units, each, strict=True)) for name, each in right.items()}
+    gain = mean_of(zip(units, right[WITH] - right[WITHOUT], strict=True))
     assert gain
-    fit = RewardFit(spec.label, len(given), len(units), len(set(ids)), accuracy, (gain.value, gain.low, gain.high))
+    fit = RewardFit(spec.label, len(given), len(units), len(set(ids)), accuracy, (gain.value, *gain.bounds))
     labelled = zip(ids, chosen, given, strict=True)
     records = ({"scenario_id": name, **asdict(turn), **label.model_dump()} for name, turn, label in labelled)
     write_lines(folder / "labels.jsonl", (json.dumps(record, ensure_ascii=False) for record in records))
-    fit_small(examples).save(folder, seed=seed, **asdict(fit))
+    fit_reward_model(examples).save(folder, seed=seed, **json.loads(fit.to_json()))
     return fit
 
 
@@ -102,6 +102,6 @@ def _held_out(examples: Examples, *, with_states: bool) -> np.ndarray:
     """By how much each good reply leads, for a model that saw no turn of its situation."""
     margins = np.zeros(len(examples.scores))
     for fold in examples.folds(FOLDS):
-        small = fit_small(examples[~fold], with_states=with_states)
+        small = fit_reward_model(examples[~fold], with_states=with_states)
         margins[fold] = small.logits(examples.contexts[fold], examples.replies[fold]) @ [1, -1]
     return margins

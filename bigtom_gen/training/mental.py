@@ -5,18 +5,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from bigtom_gen.errors import InputError
-from bigtom_gen.files import StrPath
-from bigtom_gen.models.calls import Settings
+from bigtom_gen.core.errors import InputError
+from bigtom_gen.core.files import StrPath
+from bigtom_gen.core.prompts import render
+from bigtom_gen.core.requests import Settings
+from bigtom_gen.models.client import Model
+from bigtom_gen.models.concurrency import together
 from bigtom_gen.models.dispatch import Dispatch
-from bigtom_gen.models.model import Model
-from bigtom_gen.models.running import together
 from bigtom_gen.models.session import Session
 from bigtom_gen.models.structured import ask_for
-from bigtom_gen.prompts import render
 from bigtom_gen.training.data import MALFORMED, Text, contents, replies
 from bigtom_gen.training.dialogues import TOP, Rating, States, Turn, spoken
-from bigtom_gen.training.small import MANIFEST, load_small
+from bigtom_gen.training.reward_model import MANIFEST, load_reward_model
 
 
 class MentalReward:
@@ -35,7 +35,7 @@ class MentalReward:
     ) -> None:
         self._session = None
         if Path(model, MANIFEST).is_file():
-            self._score = load_small(Path(model)).score
+            self._score = load_reward_model(Path(model)).score
         elif folder is None or (Path(model).is_dir() and not str(model).startswith("file/")):
             raise InputError(f"{model} has no {MANIFEST}. Give a folder of `bigtom reward`, or a model and a folder.")
         else:

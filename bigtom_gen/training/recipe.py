@@ -4,8 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from bigtom_gen.documents import Place, Strict, load_yaml
-from bigtom_gen.files import StrPath, bundled, find_yaml
+from bigtom_gen.core.files import StrPath, bundled, find_yaml
+from bigtom_gen.core.own_code import names_code
+from bigtom_gen.core.yaml_files import Place, Strict, load_yaml
 
 
 class Recipe(Strict):
@@ -30,4 +31,6 @@ def load_recipe(name: StrPath) -> Recipe:
     recipe = load_yaml(path := find_yaml("recipe", name, bundled("data") / "training"), Recipe)
     if recipe.prompts % recipe.batch:
         raise (Place(path) / "batch").error(f"this must divide the {recipe.prompts} prompts of a step.")
+    if names_code(recipe.method):
+        raise (Place(path) / "method").error("give a bundled method or a Jinja file.")
     return recipe

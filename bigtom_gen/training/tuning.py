@@ -15,9 +15,9 @@ from trl.trainer.grpo_trainer import GRPOTrainer
 from trl.trainer.sft_config import SFTConfig
 from trl.trainer.sft_trainer import SFTTrainer
 
-from bigtom_gen.models.calls import Request
-from bigtom_gen.models.local_engine import Engine
-from bigtom_gen.models.local_prompts import Prompter
+from bigtom_gen.core.requests import Request
+from bigtom_gen.models.backends.local.loading import LocalModel
+from bigtom_gen.models.backends.local.prompts import Prompter
 from bigtom_gen.training.recipe import Recipe
 
 log = logging.getLogger(__name__)
@@ -44,11 +44,11 @@ class _Progress(transformers.TrainerCallback):
             log.info("step %d/%d: %s %.3f", state.global_step, state.max_steps, name, logs[name])
 
 
-def tune(engine: Engine, task: Task, recipe: Recipe, folder: Path, seed: int) -> tuple[list[str], list[str]]:
+def tune(local: LocalModel, task: Task, recipe: Recipe, folder: Path, seed: int) -> tuple[list[str], list[str]]:
     """Train, from the last checkpoint if there is one, and save. Return the test's completions before and after."""
-    tokenizer, model = engine.prompter.tokenizer, engine.load()
+    tokenizer, model = local.prompter.tokenizer, local.load()
     tokenizer.pad_token, tokenizer.padding_side = tokenizer.pad_token or tokenizer.eos_token, "left"
-    train, test = (list(_as_text(engine.prompter, rows, task.prefill)) for rows in (task.train, task.test))
+    train, test = (list(_as_text(local.prompter, rows, task.prefill)) for rows in (task.train, task.test))
     transformers.set_seed(seed)
     trainer = _trainer(model, tokenizer, train, task, recipe, folder / CHECKPOINTS, seed)
     trainer.remove_callback(transformers.PrinterCallback)

@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse
 from bigtom_gen.web.serving import notice
 
 
-class Gate:
+class TokenGuard:
     def __init__(self, host: str) -> None:
         self.token, self._host = secrets.token_urlsafe(24), host.lower()
         # Browsers share cookies among a host's ports, so two reviews need two names.

@@ -10,15 +10,15 @@ from fastapi import FastAPI, Request, Response
 from fastapi.responses import RedirectResponse
 from markupsafe import Markup
 
-from bigtom_gen.analysis.scores import grouped
-from bigtom_gen.causal.drawing import draw_graph
-from bigtom_gen.errors import BigtomError, InputError, Waiting
+from bigtom_gen.core.errors import BigtomError, InputError, Waiting
+from bigtom_gen.core.grouping import grouped
+from bigtom_gen.core.items import Item
+from bigtom_gen.core.text import one_line
+from bigtom_gen.families.causal.drawing import draw_graph
 from bigtom_gen.generation.assistant import Assistant
 from bigtom_gen.generation.editing import Editor, Entry, Stale
 from bigtom_gen.generation.rules import check_slots
-from bigtom_gen.models.journal import locked
-from bigtom_gen.records import Item
-from bigtom_gen.text import one_line
+from bigtom_gen.store.locks import locked
 from bigtom_gen.web.serving import Guard, new_site, notice, page, read_form
 
 PER_PAGE = 50

@@ -17,8 +17,8 @@ from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from bigtom_gen.errors import InputError
-from bigtom_gen.models.running import run_sync
+from bigtom_gen.core.errors import InputError
+from bigtom_gen.models.concurrency import run_sync
 
 Guard = Callable[[Request], Response | None]
 HEADERS = {

@@ -7,12 +7,12 @@ from fastapi import FastAPI, Request, Response
 from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData
 
-from bigtom_gen.errors import InputError
-from bigtom_gen.studies.design import materials
+from bigtom_gen.core.errors import InputError
+from bigtom_gen.core.text import slug
+from bigtom_gen.store.participants import Participant
+from bigtom_gen.store.study_design import materials
 from bigtom_gen.studies.identities import PERSON, PLATFORM_IDS
-from bigtom_gen.studies.participants import Participant
-from bigtom_gen.studies.running import Page, Study
-from bigtom_gen.text import slug
+from bigtom_gen.studies.running import OpenStudy, Page
 from bigtom_gen.web.serving import new_site, notice, page, read_form
 
 log = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ COOKIE_S = 60 * 24 * 3600
 class StudySite:
     """No handler waits between reading the study and writing to it, so requests cannot interleave there."""
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: OpenStudy) -> None:
         self._study = study
         self._cookie = f"bigtom-study-{slug(str((study.run.manifest.study or {}).get('name')))}"
 

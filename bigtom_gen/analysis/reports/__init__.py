@@ -1,1 +1,0 @@
-"""Reports of runs: the figures, and each form that they are written in."""

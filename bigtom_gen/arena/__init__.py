@@ -1,1 +1,0 @@
-"""Games, agents and rewards."""

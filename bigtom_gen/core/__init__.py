@@ -1,0 +1,1 @@
+"""Items, answer kinds, the four interfaces, and what every stage needs: errors, seeds and files."""

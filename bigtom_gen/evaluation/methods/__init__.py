@@ -1,0 +1,1 @@
+"""The bundled methods, and those that users bring."""

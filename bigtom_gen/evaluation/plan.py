@@ -1,0 +1,165 @@
+"""What an evaluation is to ask, of whom, and how. All of it is checked before a call is made."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from bigtom_gen.core.errors import InputError, require_at_least
+from bigtom_gen.core.files import StrPath, as_list, read_manifest
+from bigtom_gen.core.grouping import grouped
+from bigtom_gen.core.interfaces import AnswerKind, Method
+from bigtom_gen.core.items import NO_SUITE, Item
+from bigtom_gen.core.kinds import Kinds, first_fault, with_kinds
+from bigtom_gen.core.requests import Settings
+from bigtom_gen.evaluation.answering import choose_scoring
+from bigtom_gen.evaluation.methods.lookup import MethodLike, find_method
+from bigtom_gen.evaluation.selection import matching, questions_of, sampled
+from bigtom_gen.families.suites import SuiteLike, bundled_layout
+from bigtom_gen.models.spec import ModelLike, ModelSpec
+from bigtom_gen.store.results import Trial
+from bigtom_gen.store.runs import FORMAT, RunManifest, SplitUsed, holds_run
+from bigtom_gen.store.splits import Split, load_split
+
+log = logging.getLogger(__name__)
+ItemSource = StrPath | Split | Iterable[Item | Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A model under one choice of settings."""
+
+    spec: ModelSpec
+    settings: Settings
+    system: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.system is not None and not self.system.strip():
+            raise InputError("the system message is empty. Give its text, or leave it out.")
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The arguments of `evaluate` that hold for all its models."""
+
+    suite: SuiteLike | None = None
+    methods: Sequence[MethodLike] = ("0shot",)
+    conditions: Sequence[str] = ()
+    limit: int | None = None
+    per_scenario: int | None = None
+    both_orders: bool = False
+    samples: int = 1
+    scoring: str | None = None
+    grader: ModelLike | None = None
+    seed: int = 0
+    template: StrPath | None = None
+    kinds: Sequence[AnswerKind] = ()
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`items` are all that the folder may hold, and `questions` what is asked now."""
+
+    folder: Path
+    manifest: RunManifest
+    items: dict[str, Item]
+    questions: list[Trial]
+    entries: Sequence[Entry]
+    methods: list[Method]
+    kinds: Kinds
+    scoring: str | None
+    both_orders: bool
+    grader: ModelSpec | None
+
+
+def plan_of(source: ItemSource, entries: Sequence[Entry], folder: Path, choices: Choices) -> Plan:
+    require_at_least(1, limit=choices.limit, per_scenario=choices.per_scenario, samples=choices.samples)
+    if isinstance(source, str | Path | Split):
+        split = load_split(source)
+        suite = split.suite(choices.suite or _default_suite(split, folder), choices.template, any_kind=True)
+        kinds, first = with_kinds([*as_list(suite.family.kinds), *choices.kinds]), split.scenarios[: choices.limit]
+        # What a run holds already is checked against the whole split.
+        items = list(suite.expand(split.scenarios if (folder / "run.json").exists() else first, choices.seed))
+        scenarios = {scenario.id for scenario in first}
+        manifest = RunManifest(
+            split=SplitUsed.of(split, folder), suite=suite.name, seed=choices.seed, table=suite.layout
+        )
+    else:
+        suite, kinds = None, with_kinds(choices.kinds)
+        items = _given_items(source, kinds, choices)
+        scenarios, name = set(list(dict.fromkeys(item.scenario_id for item in items))[: choices.limit]), items[0].suite
+        manifest = RunManifest(
+            split=SplitUsed(name=NO_SUITE), suite=name, seed=choices.seed, table=bundled_layout(name)
+        )
+    if not (wanted := [item for item in matching(items, choices.conditions) if item.scenario_id in scenarios]):
+        raise InputError(
+            f"{manifest.split.name} gives no items to ask. Let `bigtom generate` finish, or choose more of it."
+        )
+    scoring, grader = _scoring(wanted, kinds, choices.scoring), ModelSpec.of(choices.grader) if choices.grader else None
+    found = (find_method(method, suite) for method in choices.methods)
+    methods = list({(method.name, method.version): method for method in found}.values())
+    for entry, method in product(entries, methods):
+        choose_scoring(entry.spec, method, entry.settings, scoring)
+    holds_run(folder, "eval")
+    manifest.commands = list(_commands(manifest, entries, replace(choices, scoring=scoring, grader=grader)))
+    if choices.per_scenario:
+        wanted = sampled(wanted, choices.per_scenario, choices.seed)
+    questions, by_id = questions_of(wanted, choices.both_orders, choices.samples), {item.id: item for item in items}
+    return Plan(folder, manifest, by_id, questions, entries, methods, kinds, scoring, choices.both_orders, grader)
+
+
+def _default_suite(split: Split, folder: Path) -> StrPath | None:
+    """The one that the split was generated for, unless the run has been begun with its template's first."""
+    if not (made_for := split.made_for()):
+        return None
+    if (
+        holds_run(folder, "eval")
+        and read_manifest(folder / "run.json", RunManifest, FORMAT).suite in split.template().spec.suites[:1]
+    ):
+        return None
+    log.info("The suite is %s, which %s was generated for.", made_for, split.name)
+    return made_for
+
+
+def _given_items(given: Iterable[Item | Mapping[str, Any]], kinds: Kinds, choices: Choices) -> list[Item]:
+    if choices.suite or choices.template:
+        raise InputError("a suite and a template go with a split. Items that are given directly need neither.")
+    items = []
+    for number, each in enumerate(given if isinstance(given, Iterable) else [given], 1):
+        try:
+            items.append(each if isinstance(each, Item) else Item(**each) if "id" in each else Item.of(**each))
+        except TypeError as error:
+            raise InputError(f"item {number} is no Item, nor a dict of an item's fields: {error}.") from None
+    if len(suites := dict.fromkeys(item.suite for item in items)) != 1:
+        raise InputError(f"a run holds the items of one suite, and these are of: {', '.join(suites) or 'none'}.")
+    if fault := first_fault(items, kinds, whole=False):
+        raise InputError(f"item {fault[0] + 1}: {fault[1]}.")
+    return items
+
+
+def _scoring(items: Sequence[Item], kinds: Kinds, wanted: str | None) -> str | None:
+    if all(kinds[item.kind].picks_one for item in items):
+        return wanted
+    if wanted == "logprob":
+        raise InputError("logprob scoring picks one option, and some of these items are answered otherwise. Use text.")
+    return wanted or "text"
+
+
+def _commands(manifest: RunManifest, entries: Sequence[Entry], choices: Choices) -> Iterator[dict[str, Any]]:
+    """The arguments, as run.json records them."""
+
+    def named(given: object) -> str:
+        return str(given if isinstance(given, str | Path) else getattr(given, "name", getattr(given, "__name__", "")))
+
+    shared = {name: value for name, value in vars(choices).items() if name != "kinds"} | {
+        "suite": named(choices.suite) or manifest.suite,
+        "methods": list(map(named, choices.methods)),
+        "conditions": list(choices.conditions),
+        "grader": str(choices.grader) if choices.grader else None,
+        "template": named(choices.template) or None,
+    }
+    for (settings, system), own in grouped(entries, lambda entry: (entry.settings, entry.system)).items():
+        command = {"split": manifest.split.name, "models": [str(entry.spec) for entry in own], **shared}
+        yield command | {"settings": settings.given()} | ({"system": system} if system else {})

@@ -1,0 +1,1 @@
+"""Jobs that generate, evaluate and report in one."""

@@ -1,0 +1,1 @@
+"""Shortcuts, repetition and diversity of a split."""

@@ -1,0 +1,1 @@
+"""The code that makes items, and the suites that name its conditions. No models."""

@@ -1,0 +1,70 @@
+// The list of failures. Every text goes in through text nodes, so none is ever read as markup.
+const { texts, rows } = JSON.parse(document.getElementById("data").textContent);
+const PAGE = 25;
+const byId = (id) => document.getElementById(id);
+
+function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+function side(heading, [condition, status, reasoning, reply, sentences, marked, options, key, choice, more]) {
+  const [correct, expected, parsed] = more;
+  const story = sentences.flatMap((text, i) => [marked.includes(i) ? element("mark", "", texts[text]) : texts[text], " "]);
+  const [keys, chosen] = [[key].flat(), [choice].flat()];
+  const list = element("ol", "", ...options.map((text, i) => element(
+    "li", keys.includes(i) ? "key" : chosen.includes(i) ? "wrong" : "",
+    texts[text], keys.includes(i) ? " (key)" : "", chosen.includes(i) ? " (chosen)" : "",
+  )));
+  list.type = "A";
+  const verdict = texts[status] !== "answered" ? texts[status] : correct ? "right" : "wrong";
+  const said = [["Key", expected], ["Answer", parsed], ["Reasoning", reasoning], ["Reply", reply]]
+    .filter(([, text]) => texts[text]);
+  return element(
+    "div", "", element("h4", "", `${heading}: ${texts[condition]} (${verdict})`), element("p", "", ...story), list,
+    ...said.flatMap(([name, text]) => [element("p", "note", name), element("pre", "", texts[text])]),
+  );
+}
+
+function card([series, items, , id, failed, matched]) {
+  const other = matched ? side("Matched item", matched) : element("p", "note", "No other item of its group was asked.");
+  const about = element("p", "note", [series, items, id].map((text) => texts[text]).join(" · "));
+  return element("article", "", about, element("div", "pair", side("Failed", failed), other));
+}
+
+const filters = Object.entries({
+  Model: (row) => row[0],
+  Items: (row) => row[1],
+  Inference: (row) => row[2],
+  Condition: (row) => row[4][0],
+  Status: (row) => row[4][1],
+}).map(([name, value]) => {
+  const values = [...new Set(rows.map(value))];
+  const select = element("select", "", new Option("all", ""), ...values.map((text) => new Option(texts[text], text)));
+  select.setAttribute("aria-label", name);
+  byId("filters").append(element("label", "", `${name} `, select));
+  return (row) => select.value === "" || value(row) === Number(select.value);
+});
+
+let found = [];
+
+function showMore() {
+  const start = byId("list").children.length;
+  byId("list").append(...found.slice(start, start + PAGE).map(card));
+  byId("more").hidden = start + PAGE >= found.length;
+}
+
+function filter() {
+  const sought = byId("search").value.trim().toLowerCase();
+  const searched = ([, , , id, [, , reasoning, reply, sentences, , options]]) =>
+    [id, reasoning, reply, ...sentences, ...options].map((text) => texts[text]).join(" ").toLowerCase();
+  found = rows.filter((row) => filters.every((passes) => passes(row)) && (!sought || searched(row).includes(sought)));
+  byId("count").textContent = `${found.length} of ${rows.length} failures`;
+  byId("list").replaceChildren();
+  showMore();
+}
+
+byId("filters").addEventListener("input", filter);
+byId("more").addEventListener("click", showMore);
+filter();

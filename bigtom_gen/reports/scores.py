@@ -1,0 +1,105 @@
+"""The figures of a frame of answers. A reply without an answer counts as wrong. A failed call does not count."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from math import comb, isnan
+from statistics import fmean
+from typing import Any, get_args
+
+from bigtom_gen.core.grouping import grouped
+from bigtom_gen.core.items import LETTERS, Order, orders_of
+from bigtom_gen.core.seeds import digest
+from bigtom_gen.stats.estimates import Estimate, Outcomes, by_unit, estimate, share_of
+from bigtom_gen.store.frames import Frame
+from bigtom_gen.store.results import Status
+
+# The answers that count together for joint accuracy.
+TOGETHER = ("scenario_id", "group", "_turn", "sample")
+
+
+def parts(answers: Frame, column: str) -> Iterator[tuple[Any, Frame]]:
+    """The answers for each value of a column, in the order in which those first come."""
+    yield from answers.groupby(column, sort=False)
+
+
+def scored(answers: Frame) -> Frame:
+    return answers[answers["status"] != "error"]
+
+
+def answered(answers: Frame) -> Frame:
+    return answers[answers["status"] == "answered"]
+
+
+def keyed(answers: Frame) -> Frame:
+    return answers[answers["score"].notna()]
+
+
+def outcomes(answers: Frame, joint: bool = False) -> Outcomes:
+    """Each item's mean score; or whether a whole group is right, where none of its answers is missing."""
+    if not joint:
+        found = answers.groupby(["scenario_id", "item_id"], sort=False)["score"].mean().dropna()
+    else:
+        scores = with_turns(answers).groupby([*TOGETHER, "group_size"], sort=False)["score"]
+        counts = scores.count()
+        found = (scores.min() == 1)[(counts > 1) & (counts == counts.index.get_level_values("group_size"))]
+    return by_unit(zip(found.index.get_level_values("scenario_id"), found, strict=True))
+
+
+def with_turns(answers: Frame) -> Frame:
+    """Number each answer's order among its item's. Any order that is none of those counts apart from them."""
+
+    def turn(kind: str, order: Order) -> int:
+        orders = orders_of(kind, len(order))
+        return orders.index(order) if order in orders else -1
+
+    return answers.assign(_turn=list(map(turn, answers["kind"], answers["order"])))
+
+
+def accuracy(answers: Frame, joint: bool = False) -> Estimate | None:
+    return estimate(outcomes(answers, joint).values())
+
+
+def over_scenarios(answers: Frame) -> Estimate | None:
+    """Of the column `score`, with each answer by itself."""
+    return share_of(zip(answers["scenario_id"], answers["score"], strict=True))
+
+
+def mean_ratings(answers: Frame, measure: Callable[[Frame], Estimate | None]) -> dict[str, Estimate]:
+    """By condition. `measure` averages a score."""
+    means = {}
+    for name, own in parts(answers[answers["rating"].notna()], "condition"):
+        points = own["options"].map(len)
+        if share := measure(own.assign(score=(own["rating"] - 1) / (points - 1))):
+            means[name] = share.on_scale(int(points.iloc[0]))
+    return means
+
+
+def across_samples(answers: Frame) -> tuple[Estimate | None, Estimate | None]:
+    """Of questions with several samples: the score of the commonest answer, and how often two samples agree.
+
+    A tie shares its credit. A reply without an answer has no vote, and agrees with no other.
+    """
+    majority, agreeing = [], []
+    rows = scored(answers).itertuples() if answers["sample"].any() else ()
+    for samples in grouped(rows, lambda row: (row.item_id, row.order)).values():
+        if (count := len(samples)) < 2:
+            continue
+        given = (row for row in samples if row.status == "answered")
+        votes = grouped(given, lambda row: digest(row.choice, row.rating, row.parsed)).values()
+        scenario, most = samples[0].scenario_id, max(map(len, votes), default=0)
+        agreeing.append((scenario, sum(comb(len(own), 2) for own in votes) / comb(count, 2)))
+        if not isnan(samples[0].score):
+            majority.append((scenario, fmean([own[0].score for own in votes if len(own) == most] or [0])))
+    return share_of(majority), share_of(agreeing)
+
+
+def statuses(answers: Frame) -> dict[str, int]:
+    counts = Counter(answers["status"].tolist())
+    return {status: counts[status] for status in get_args(Status)}
+
+
+def letters(answers: Frame) -> dict[str, int]:
+    """How often each letter was picked, as it was shown."""
+    pairs = zip(answers["order"], answers["choice"], strict=True)
+    picked = (LETTERS[order.index(choice)] for order, choice in pairs if isinstance(choice, int))
+    return dict(sorted(Counter(picked).items()))

@@ -1,1 +1,0 @@
-"""Reading and writing splits, and the BigToM authors' file."""

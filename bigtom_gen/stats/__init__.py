@@ -1,0 +1,1 @@
+"""Numbers in, estimates out. No I/O."""

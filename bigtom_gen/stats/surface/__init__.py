@@ -1,0 +1,1 @@
+"""How far surface cues solve a set of items."""

@@ -1,0 +1,1 @@
+"""Splits and every kind of run, as they are on the disk."""

@@ -1,0 +1,122 @@
+"""The rows of a run: what was asked, and what was answered."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from bigtom_gen.core.items import Choice
+
+Scoring = Literal["text", "logprob"]
+Status = Literal["answered", "unparsed", "truncated", "refused", "error"]
+# One asking of an item: its id, the order of its options, and the sample.
+Trial = tuple[str, tuple[int, ...], int]
+
+
+def if_given() -> Any:
+    return Field(default=None, exclude_if=lambda value: value is None)
+
+
+class StepTaken(BaseModel):
+    """A call that a method made on the way to its answer. Rows that have the same `call` share it."""
+
+    call: str
+    reply: str | None
+    input_tokens: int | None
+    output_tokens: int | None
+
+
+class Way(BaseModel):
+    """How a model was asked: what answers must share to be pooled. `rotated` scores each option at every position."""
+
+    model: str
+    method: str
+    scoring: Scoring
+    settings: dict[str, Any] = {}
+    prompt: str | None = None
+    system: str | None = if_given()
+    grader: str | None = None
+    rotated: bool = Field(default=False, exclude_if=lambda rotated: not rotated)
+
+    @property
+    def way(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Way.model_fields}
+
+    @property
+    def series(self) -> tuple[Any, ...]:
+        return *self.measure, self.settings.get("max_tokens"), self.prompt, self.grader, self.rotated
+
+    @property
+    def measure(self) -> tuple[Any, ...]:
+        """What series share if one was meant to better the other, by its cap, grader, prompt or positions."""
+        settings = tuple(sorted((name, repr(value)) for name, value in self.settings.items() if name != "max_tokens"))
+        return self.model, self.method, self.scoring, settings, self.system
+
+
+class Asked(Way):
+    """A row of asked.jsonl: all that commands have asked of one series."""
+
+    questions: list[Trial] = []
+
+    def unanswered(self, question: Trial, error: str) -> "Result":
+        item_id, order, sample = question
+        blank: dict[str, Any] = {"status": "error", "choice": None, "correct": None, "error": error}
+        return Result(**self.way, item_id=item_id, order=order, sample=sample, **blank)
+
+
+class Result(Way):
+    """A row of results.jsonl. `choice` and `logprobs` follow the item's own options, and `order` is as shown.
+
+    Where options were `rotated`, `logprobs` are the means of `by_order`. `parsed` is an answer that is no choice.
+    """
+
+    item_id: str
+    status: Status
+    reply: str | None = None
+    reasoning: str | None = None
+    choice: Choice
+    parsed: Any = if_given()
+    correct: bool | None
+    # It is stored only where `correct` does not tell it.
+    score: float | None = Field(default=None, ge=0, le=1, exclude_if=lambda score: score in (None, 0, 1))
+    order: tuple[int, ...]
+    sample: int
+    logprobs: list[float] | None = None
+    by_order: list[list[float]] | None = if_given()
+    graded: bool = False
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    error: str | None = None
+    # What the provider gave for a refusal.
+    reason: str | None = if_given()
+    first_step: StepTaken | None = if_given()
+    later_steps: list[StepTaken] | None = if_given()
+    # The point of a rating item's scale, from 1.
+    rating: int | None = if_given()
+    # Of a study: who answered, how long they took, and what they made of an item that they rated.
+    participant: str | None = if_given()
+    seconds: float | None = if_given()
+    quality: dict[str, int] | None = if_given()
+
+    def model_post_init(self, _: Any) -> None:
+        if self.score is None and self.correct is not None:
+            self.score = float(self.correct)
+
+    def keys(self) -> Iterable[str]:
+        return vars(self).keys()
+
+    def __getitem__(self, name: str) -> Any:
+        return vars(self)[name]
+
+    @property
+    def question(self) -> Trial:
+        return self.item_id, self.order, self.sample
+
+    @property
+    def place(self) -> tuple[Any, ...]:
+        """What no two rows share."""
+        return self.series, self.question, self.participant
+
+
+# So that pandas takes a list of results for rows with named columns.
+Mapping.register(Result)
