@@ -66,6 +66,9 @@ def _checked_extra(extra: Mapping[str, Any]) -> dict[str, Any] | None:
         raise InputError(f"extra is sent as JSON, so it holds texts, numbers, lists and dicts: {error}.") from None
 
 
+_NONE = Settings()
+
+
 @dataclass(frozen=True)
 class Request:
     """A request for text, for JSON that fits `schema`, or for the log-probability of each of `choices`.
@@ -82,7 +85,7 @@ class Request:
     sample: int = 0
     scenario: str = ""
     id: str = ""
-    settings: Settings = field(default_factory=Settings)
+    settings: Settings = _NONE
     is_limited: bool = False
 
 

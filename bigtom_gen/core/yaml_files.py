@@ -34,7 +34,7 @@ _KINDS = {
 class Strict(BaseModel):
     """A part of a YAML file. Unknown keys are refused."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, defer_build=True)
 
 
 def label(value: object) -> str:

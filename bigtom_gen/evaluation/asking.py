@@ -72,7 +72,8 @@ async def ask_all(
 
         # Local models take turns, so that one is in memory at a time.
         async with memory if model.backend.is_local else nullcontext():
-            await for_each(range(len(jobs)), ask, max(model.concurrency, (grader or model).concurrency))
+            # With twice as many workers as turns, a request is ready whenever a turn is free.
+            await for_each(range(len(jobs)), ask, 2 * max(model.concurrency, (grader or model).concurrency))
             if model.backend.is_local and model is not grader and len(entrants) > 1:
                 await model.backend.close()
         return [results[index] for index in range(len(jobs))]

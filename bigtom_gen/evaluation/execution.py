@@ -1,7 +1,9 @@
 """Carrying out the plan of an evaluation, or saying what it would cost."""
 
+import asyncio
 from copy import deepcopy
 from dataclasses import replace
+from importlib import import_module
 
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.items import Item
@@ -79,6 +81,10 @@ async def _evaluate(plan: Plan, dispatch: Dispatch) -> Run:
         _note_plan(run, plan, entrants)
         try:
             await pool.resume()
+            if all(entrant.model.batches for entrant in entrants):
+                # A report will need pandas, which can load while an API is waited for.
+                loop = asyncio.get_running_loop()
+                loop.call_later(0.3, loop.run_in_executor, None, import_module, "pandas")
             with run.appending() as keep:
                 answers, failures = await ask_all(plan.items, plan.questions, entrants, answers_in(run), keep)
         except InputError:

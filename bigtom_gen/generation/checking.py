@@ -45,8 +45,7 @@ def check_template(template: StrPath, *, suites: StrPath | Sequence[StrPath] = (
     recipe, drawn = Recipe.of(loaded, load_suites(as_list(suites), loaded)), Steering(loaded, 0).draw(0)
     slots = {n: slot.example or (drawn[n] if slot.steered else f"[{n}]") for n, slot in loaded.spec.slots.items()}
     items = [item for suite in recipe.suites for item in suite.expand([Scenario(id="example", slots=slots)])]
-    causes = loaded.graph.causes
-    parents = {name: list(causes.predecessors(name)) for name in causes if causes.in_degree(name)}
+    parents = {name: own for name, own in loaded.graph.causes.items() if own}
     return TemplateCheck(loaded.spec.name, parents, items, list(_warnings(recipe)), draw_graph(loaded.graph))
 
 

@@ -15,7 +15,10 @@ _Places = dict[object, tuple[float, float]]
 
 def draw_graph(graph: Graph) -> str:
     """A variable that conditions set is filled. One with neither cause nor effect is only wording, and is left out."""
-    causes = graph.causes
+    causes: nx.DiGraph[str] = nx.DiGraph()
+    for name, parents in graph.causes.items():
+        causes.add_node(name)
+        causes.add_edges_from((parent, name) for parent in parents)
     causes.remove_nodes_from(list(nx.isolates(causes)) if causes.edges else [])
     routes, places, left = _routes(causes), _Places(), float(_MARGIN)
     for part in sorted(nx.weakly_connected_components(causes), key=lambda part: -len(part)):

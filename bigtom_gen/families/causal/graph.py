@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from copy import copy
+from graphlib import CycleError, TopologicalSorter
 from itertools import product
 from math import prod
 
-import networkx as nx
 from pydantic import Field
 
 from bigtom_gen.core.errors import unknown
@@ -42,8 +42,9 @@ class Graph:
         self.values: dict[str, list[Value]] = {}
         self._places: dict[str, Place] = {}
         self._mechanisms: dict[str, Mechanism] = {}
-        self._causes: nx.DiGraph[str] = nx.DiGraph()
-        self._quotes: nx.DiGraph[str] = nx.DiGraph()
+        # For each variable: those that cause it, and those that its wordings quote.
+        self.causes: dict[str, list[str]] = {}
+        self._quotes: dict[str, list[str]] = {}
         self._sorted: list[str] = []
 
     def extended(self, variables: Mapping[str, Variable], place: Place) -> "Graph":
@@ -52,15 +53,14 @@ class Graph:
             raise place.error(f"the graph has {count:,} variables; the limit is {MAX_VARIABLES}.")
         graph = Graph(self.slots)
         vars(graph).update({name: copy(value) for name, value in vars(self).items()})
-        graph._causes, graph._quotes = self._causes.copy(), self._quotes.copy()
         for name, variable in variables.items():
             if name in self.variables:
                 raise (place / name).error(f"the variable {name!r} exists already. Choose another name.")
             graph.variables[name], graph._places[name] = variable, place / name
         for name in variables:
             graph._connect(name)
-        graph._refuse_cycles()
-        graph._sorted = list(nx.topological_sort(graph._causes))
+        graph._sorted = graph._in_order(graph.causes, "variables cause")
+        graph._in_order(graph._quotes, "wordings quote")
         for name in graph._sorted:
             if name in variables:
                 graph._find_values(name)
@@ -68,17 +68,13 @@ class Graph:
             graph._check_wordings(name)
         return graph
 
-    @property
-    def causes(self) -> "nx.DiGraph[str]":
-        return self._causes.copy()
-
     def is_free(self, name: str) -> bool:
         return name not in self._mechanisms
 
     def needed_to_word(self, names: Iterable[str]) -> set[str]:
         """The variables on whose values these variables and their wordings depend."""
-        quoted = {other for name in names for other in (name, *nx.descendants(self._quotes, name))}
-        return self._with_ancestors(quoted.union(*(self.variables[name].by for name in quoted)))
+        quoted = _reached(self._quotes, names)
+        return _reached(self.causes, quoted.union(*(self.variables[name].by for name in quoted)))
 
     def worlds(self, names: Collection[str], place: Place) -> Iterator[World]:
         """Yield every setting of these variables, which must include their ancestors."""
@@ -121,13 +117,9 @@ class Graph:
             if getattr(variable, part) is None and not {"says": variable.order, "options": variable.scale}.get(part):
                 raise place.error(f"the variable {name!r} has no {part!r}, which is needed to use it here.")
 
-    def _with_ancestors(self, names: Collection[str]) -> set[str]:
-        return set(names).union(*(nx.ancestors(self._causes, name) for name in names))
-
     def _connect(self, name: str) -> None:
         variable, place = self.variables[name], self._places[name]
-        self._causes.add_node(name)
-        self._quotes.add_node(name)
+        self.causes[name], self._quotes[name] = [], []
         parents = {"given": variable.given, "by": variable.by}
         if variable.mechanism is not None:
             self._mechanisms[name] = Mechanism(variable.mechanism, place / "is")
@@ -135,8 +127,8 @@ class Graph:
         for key, others in parents.items():
             for other in others:
                 self.require(other, place / key)
-                if key != "by":
-                    self._causes.add_edge(other, name)
+                if key != "by" and other not in self.causes[name]:
+                    self.causes[name].append(other)
         for part in ("says", "order", "question", "options"):
             for text, where in wording.texts(getattr(variable, part) or "", place / part):
                 for slot in map(wording.slot_name, wording.SLOT.finditer(text)):
@@ -146,14 +138,17 @@ class Graph:
                     raise where.error(f"braces would be shown as they are. A slot is written ${braced[1]}.")
                 for other in wording.VARIABLE.findall(text):
                     self.require(other, where, "says")
-                    self._quotes.add_edge(name, other)
+                    self._quotes[name].append(other)
 
-    def _refuse_cycles(self) -> None:
-        for edges, what in ((self._causes, "variables cause"), (self._quotes, "wordings quote")):
-            if not nx.is_directed_acyclic_graph(edges):
-                names = [edge[0] for edge in nx.find_cycle(edges)]
-                cycle = " → ".join([*names, names[0]])
-                raise self._places[names[0]].error(f"these {what} each other in a cycle: {cycle}. Remove one link.")
+    def _in_order(self, links: Mapping[str, list[str]], what: str) -> list[str]:
+        try:
+            return list(TopologicalSorter(links).static_order())
+        except CycleError as error:
+            names = error.args[1][:: 1 if links is self.causes else -1]
+            cycle = " → ".join(names)
+            raise self._places[names[0]].error(
+                f"these {what} each other in a cycle: {cycle}. Remove one link."
+            ) from None
 
     def _find_values(self, name: str) -> None:
         declared, place = self.variables[name].values, self._places[name]
@@ -172,7 +167,7 @@ class Graph:
                     f"{other} is text, and any text counts as true. Compare it ({other} == {text!r}), or give it the "
                     "values true and false."
                 )
-        found = list(dict.fromkeys(world[name] for world in self.worlds(self._with_ancestors([name]), place)))
+        found = list(dict.fromkeys(world[name] for world in self.worlds(_reached(self.causes, [name]), place)))
         if declared and (stray := [value for value in found if value not in declared]):
             raise (place / "is").error(f"the mechanism gives {stray[0]!r}, which is not among its 'values'.")
         self.values[name] = declared or found
@@ -190,3 +185,11 @@ class Graph:
             for letter in "".join(map(label, self.values[name])):
                 if letter not in variable.order:
                     raise (place / "order").error(f"no sentence is given for the letter {letter!r}.")
+
+
+def _reached(links: Mapping[str, list[str]], names: Iterable[str]) -> set[str]:
+    found, new = set[str](), set(names)
+    while new:
+        found |= new
+        new = {other for name in new for other in links[name]} - found
+    return found

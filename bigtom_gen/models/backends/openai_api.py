@@ -3,8 +3,9 @@
 import asyncio
 import json
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
+from typing import Any, cast
 
 import httpx2
 import openai
@@ -32,7 +33,8 @@ class OpenAIBackend(Backend, BatchApi):
 
     def __init__(self, endpoint: Endpoint, timeout: float) -> None:
         self._endpoint, self._spec, self._timeout = endpoint, endpoint.spec, timeout
-        self._client = openai.AsyncOpenAI(api_key=endpoint.key or "none", **endpoint.client_options(openai, timeout))
+        self._options = endpoint.client_options(openai, timeout)
+        self._client = openai.AsyncOpenAI(api_key=endpoint.key or "none", **self._options)
         url = str(self._client.base_url.copy_with(userinfo=b"", query=None))
         self.address, self.is_definite = f"openai/{self._spec.name}@{url}", endpoint.is_provider(url)
         self._errors = Errors(openai.OpenAIError, endpoint, url)
@@ -45,44 +47,50 @@ class OpenAIBackend(Backend, BatchApi):
         self._endpoint.require_key()
 
     async def complete(self, request: Request) -> Reply:
-        with self._errors.translated():
-            try:
-                async with asyncio.timeout(self._timeout):
-                    outcome = self._outcome(200, await self._post(request))
-            except openai.APIStatusError as error:
-                if reply := self._errors.reply_in(error.status_code, error.body):
-                    return reply
-                raise
+        with self._errors.translated(OSError):
+            async with asyncio.timeout(self._timeout):
+                response = await self._post(request)
+            if response.is_success:
+                outcome = self._outcome(200, response.json())
+            else:
+                status, body = response.status_code, _error_in(response)
+                outcome = self._errors.reply_in(status, body) or self._errors.of_status(status, body, response.headers)
         if isinstance(outcome, Exception):
             raise outcome
         return outcome if self.is_definite else require_whole_prompt(request, outcome)
 
-    async def _post(self, request: Request) -> Any:
+    async def _post(self, request: Request) -> httpx2.Response:
         """Where the server says that it does not know a field, use the other form of it, now and from then on."""
-        cap_name, json_mode, has_switched = (
-            self._limit_name if request.is_limited else self._cap_name,
-            self._json_mode,
-            False,
-        )
-        cap = request.settings.max_tokens
+        cap_name = self._limit_name if request.is_limited else self._cap_name
+        json_mode, has_switched = self._json_mode, False
         while True:
             body = request_body(self._spec.name, request, cap_name, json_mode)
-            try:
-                # `chat.completions.create` would spend time on converting a body that needs none of it.
-                response = await self._client.post("/chat/completions", body=body, cast_to=httpx2.Response)
-            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                said = error.message if _NOT_KNOWN.search(error.message) and not is_too_long(error.body) else ""
-                if cap and cap_name in said and not has_switched:
-                    cap_name, has_switched = _OTHER_CAP[cap_name], True
-                elif request.schema and json_mode and re.search(f"response.format|{json_mode}", said, re.I):
-                    json_mode = _PLAINER_JSON[json_mode]
-                else:
-                    raise
-            else:
+            response: httpx2.Response = await self._options["http_client"].send(self._chat_request(json=body))
+            if response.is_success:
                 if has_switched:
                     self._cap_name = self._limit_name = cap_name
                 self._json_mode = json_mode if request.schema else self._json_mode
-                return response.json()
+                return response
+            said = str(_error_in(response)) if response.status_code in (400, 422) else ""
+            said = said if _NOT_KNOWN.search(said) and not is_too_long(said) else ""
+            if cap_name in body and cap_name in said and not has_switched:
+                cap_name, has_switched = _OTHER_CAP[cap_name], True
+            elif request.schema and json_mode and re.search(f"response.format|{json_mode}", said, re.I):
+                json_mode = _PLAINER_JSON[json_mode]
+            else:
+                return response
+
+    @cached_property
+    def _chat_request(self) -> Callable[..., httpx2.Request]:
+        """The SDK would work the same address and headers out for each call, which takes longer than sending it."""
+        client, headers = self._client, httpx2.Headers()
+        for name, value in (*client.auth_headers.items(), *client.default_headers.items()):
+            if isinstance(value, str):
+                headers[name] = value
+        url = client.base_url.copy_with(path=f"{client.base_url.path.rstrip('/')}/chat/completions")
+        url = url.copy_merge_params(cast(Any, client.default_query)) if client.default_query else url
+        timeout = {"timeout": self._options["timeout"].as_dict()}
+        return partial(httpx2.Request, "POST", url, headers=headers, extensions=timeout)
 
     def batch_line(self, request: Request) -> Line:
         return batch_line(request.id, request_body(self._spec.name, request, self._cap_name))
@@ -145,3 +153,11 @@ class OpenAIBackend(Backend, BatchApi):
 
     async def close(self) -> None:
         await self._client.close()
+
+
+def _error_in(response: httpx2.Response) -> Any:
+    try:
+        body = response.json()
+    except ValueError:
+        return response.text
+    return body.get("error", body) if isinstance(body, dict) else body
