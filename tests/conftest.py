@@ -3,9 +3,11 @@ import signal
 import socket
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pytest
+import typer.main
 from hypothesis import settings
 from loopback import Server
 from samples import write_split
@@ -58,9 +60,14 @@ class Outcome:
     err: str
 
 
+# A process of its own builds the parser once too.
+built_once = cache(typer.main.get_command)
+
+
 @pytest.fixture
 def bigtom(monkeypatch, capsys):
     """Run the command as a user types it."""
+    monkeypatch.setattr(typer.main, "get_command", built_once)
 
     def run(line, *more):
         monkeypatch.setattr(sys, "argv", ["bigtom", *line.split(), *map(str, more)])

@@ -1,8 +1,10 @@
 import json
+import shutil
 from collections import Counter
 from pathlib import Path
 
 import pytest
+from loopback import Raw
 from samples import all_slots, read_jsonl, write_jsonl, write_split
 
 import bigtom_gen
@@ -54,11 +56,24 @@ def test_every_combination_is_asked_once_with_its_models_own_key_and_fields(bigt
     assert (len(bigtom_gen.run_experiment("work/e.yaml").tables), len(server.calls)) == (24, 24)
 
 
+def test_failed_calls_do_not_hold_up_the_next_suite_and_one_that_is_not_begun_is_missed(bigtom, server, experiment):
+    experiment("per_scenario: 1", "per_scenario: 1\nconditions: [1_percept*, reality*]")
+    server.script = lambda call: Raw(500, "down") if call.body["model"] == "plain" else "Answer: A"
+    outcome = bigtom("run work/e.yaml")
+    assert (outcome.status, outcome.err.count("calls failed")) == (1, 2)
+    server.script = lambda call: "Answer: A"
+    assert bigtom("run work/e.yaml").status == 0
+    shutil.rmtree("work/runs/robust")
+    outcome = bigtom("report work/runs")
+    assert (outcome.status, "robust has not been begun" in outcome.out) == (1, True)
+
+
 def test_a_limit_on_cost_holds_for_all_suites_together(bigtom, server, experiment):
     # Each call takes 5 tokens to reply, and so a dollar.
     line = "run work/e.yaml --price plain=0/200000 --price qwen=0/200000 --max-cost"
     for _ in range(2):
-        assert (bigtom(line, 8.5).status, len(server.calls)) == (1, 8)
+        outcome = bigtom(line, 8.5)
+        assert (outcome.status, len(server.calls), "Spent: $8.0000 of $8.5." in outcome.err) == (1, 8, True)
     assert (bigtom(line, 12.5).status, len(server.calls)) == (0, 12)
 
 
@@ -78,7 +93,7 @@ def test_a_limit_on_cost_holds_for_all_suites_together(bigtom, server, experimen
         ("output: runs", "output: split", "holds split.json"),
         ("split: split", "split: absent", "line 1 (split)"),
         ("output: runs\n", "", "the key 'output' is missing"),
-        ("per_scenario: 1", "conditions: 1_forward*", "unknown condition"),
+        ("per_scenario: 1", "conditions: 1_forward*", "line 6 (conditions): none matches a condition of robust"),
     ],
 )
 def test_a_fault_is_refused_with_its_line_before_any_call(bigtom, server, experiment, old, new, message):

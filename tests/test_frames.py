@@ -19,6 +19,17 @@ def test_a_run_has_a_row_for_each_answer_with_its_item_and_factors(split):
     assert (len(reported), set(reported["run"]), reported["score"].mean()) == (4, {"run"}, 1)
 
 
+def test_a_sweep_can_be_grouped_merged_and_saved(split):
+    for system, settings in [(None, None), ("Be brief.", bigtom_gen.Settings(temperature=1, extra={"k": 2}))]:
+        run = bigtom_gen.evaluate(
+            split, lambda messages, **_: "A", "run", methods="simtom", system=system, settings=settings, limit=1
+        )
+    run.to_pandas().to_parquet("answers.parquet")
+    frame = pd.read_parquet("answers.parquet")
+    assert frame.groupby("system")["k"].count().to_dict() == {"": 0, "Be brief.": 25}
+    assert len(frame.merge(bigtom_gen.load_split(split).to_pandas("paper"), on="item_id")) == 50
+
+
 def test_a_factor_never_takes_the_place_of_a_field():
     split = bigtom_gen.load_split(write_split("split", 2, all_slots))
     frame = bigtom_gen.evaluate(split, lambda messages: "A", "run", suite="nested", conditions="order3*").to_pandas()

@@ -1,10 +1,12 @@
 """Items that are given directly, families and answer kinds."""
 
+import asyncio
 import json
 import sys
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from samples import mind_reader, read_jsonl, write_jsonl
 
@@ -43,6 +45,12 @@ def test_a_dict_is_an_item_and_a_run_of_items_grows_but_never_mixes(server):
         evaluate([replace(run.items[0], answer=0), run.items[1]], server.model(), "run")
 
 
+def test_a_frame_of_items_keeps_its_ids_and_a_group_spans_stories(server):
+    rows = [FIELDS | {"id": n, "story": f"Story {n}.", "answer": 0, "group": "pair", "group_size": 2} for n in (7, 8)]
+    run = evaluate(pd.DataFrame(rows), server.model(), "run")
+    assert ([item.id for item in run.items], report(run).tables[0].rows[0].cells["joint"].value) == (["7", "8"], 1)
+
+
 @pytest.mark.parametrize(
     ("items", "message"),
     [
@@ -54,6 +62,8 @@ def test_a_dict_is_an_item_and_a_run_of_items_grows_but_never_mixes(server):
         ([FIELDS | {"answer": True}], "must count from 0 to 1"),
         ([FIELDS | {"options": []}], "or else an answer kind of your own"),
         ([FIELDS | {"kind": "number"}], "unknown kind 'number'"),
+        ([FIELDS | {"options": {"A": "In", "B": "Out"}}], "a list of texts"),
+        ([FIELDS | {"condition": 1}], "must be texts"),
         ([FIELDS | {"answer": {1}}], "stored as JSON"),
         ([FIELDS | {"group": "g"}, FIELDS | {"group": "g", "question": "Why?"}], "has 2 items"),
         ([FIELDS, FIELDS | {"suite": "other"}], "items of one suite"),
@@ -92,6 +102,8 @@ def test_what_finished_before_a_kill_is_reported_without_the_code(split):
 
     async def method(question, ask):
         if "ab3" in question.story:
+            while len(read_jsonl("run/results.jsonl")) < 3:
+                await asyncio.sleep(0.01)
             raise Stop
         return await ask(question.prompt())
 
@@ -127,7 +139,7 @@ class Loose(AnswerKind):
         return reply
 
     def score(self, item, answer):
-        return 2
+        return item.answer
 
 
 class Careless(Family):
@@ -138,7 +150,8 @@ class Careless(Family):
 
 
 def test_a_score_out_of_range_and_an_item_of_no_scenario_are_refused(server, split):
-    with pytest.raises(InputError, match="gave the score 2"):
-        evaluate([FIELDS | {"kind": "loose"}], server.model(), "run", kinds=Loose())
+    for score in (2, None):
+        with pytest.raises(InputError, match=f"gave the score {score}"):
+            evaluate([FIELDS | {"kind": "loose", "answer": score}], server.model(), f"run{score}", kinds=Loose())
     with pytest.raises(InputError, match=r"scenario s0: make each item with Item.of\(scenario_id"):
         evaluate(split, server.model(), "other", suite=Careless)

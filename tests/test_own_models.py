@@ -15,6 +15,7 @@ from samples import mind_reader
 import bigtom_gen
 from bigtom_gen import Dispatch, Incomplete, InputError, Reply, Settings, evaluate, report
 from bigtom_gen.core.code_hashes import code_hash
+from bigtom_gen.core.own_code import import_named
 
 PAIR = {"conditions": "1_forward_belief_*_belief"}
 
@@ -41,7 +42,7 @@ def accuracies(run="run"):
     return {table.model: table.accuracy.accuracy for table in report(run).tables}
 
 
-@pytest.mark.parametrize("model", [reader, waiting_reader, Reader(), partial(reader), Reader().__call__])
+@pytest.mark.parametrize("model", [reader, waiting_reader, Reader(), partial(reader), Reader().__call__, Reader])
 def test_any_callable_is_a_model_beside_others(split, server, model):
     evaluate(split, {"mine": model, "fixed": lambda messages: "Answer: A", "api": server.model()}, "run", **PAIR)
     assert accuracies() == {"mine": 1, "fixed": 0.5, "api": 0.5}
@@ -122,16 +123,32 @@ def test_changed_code_is_never_taken_for_the_model_that_answered(split):
 
 
 SOURCE = """
-K, calls, index = 5, 0, None
+from dataclasses import dataclass
+from functools import lru_cache, wraps
+K, calls, index, DEPTH = 5, 0, None, 8
+log, memory, WORDS = [], {}, {"verb": ["say"]}
+@dataclass(slots=True)
 class Index:
-    def search(self, text): return text[:K]
+    depth: int = 1
+    calls: int = 0
+    @property
+    def size(self): return 3
+    def search(self, text):
+        self.calls += self.size + self.depth
+        return text[:K]
 def load():
     global index
     index = index or Index()
+def tagged(tag):
+    return lambda function: wraps(function)(lambda messages: (tag, function(messages)))
+@lru_cache
 def helper(text): return text in {"a", "b", "c"}
+@tagged(1)
 def model(messages, n=1):
     global calls
     calls += 1
+    log.append(WORDS["verb"])
+    memory[len(log)] = DEPTH
     load()
     return helper(index.search("text")) > 0
 """
@@ -147,20 +164,63 @@ def model(messages, n=1):
         ('"c"', '"d"', False),
         ("> 0", "< 0", False),
         ("n=1", "n=2", False),
+        ("None, 8", "None, 9", False),
+        ('"say"', '"tell"', False),
+        ("return text[:K]", "return text[K:]", False),
+        ("tagged(1)", "tagged(2)", False),
+        ("return 3", "return 4", False),
+        ("depth: int = 1", "depth: int = 2", False),
     ],
 )
 def test_what_counts_as_a_change_of_code(old, new, is_same):
-    before, after = ({"__name__": "mine"} for _ in range(2))
-    exec(SOURCE, before)
-    exec(SOURCE.replace(old, new), after)
-    before["model"]([])
-    assert (code_hash(before["model"]) == code_hash(after["model"])) == is_same
+    Path("before.py").write_text(SOURCE)
+    Path("after.py").write_text(SOURCE.replace(old, new))
+    before, after = import_named("before:model"), import_named("after:model")
+    before([])
+    assert (code_hash(before) == code_hash(after)) == is_same
 
 
 def test_the_hash_of_code_is_the_same_in_every_process():
     code = f"{SOURCE}\nfrom bigtom_gen.core.code_hashes import code_hash\nprint(code_hash(model))"
     printed = {subprocess.check_output([sys.executable, "-c", code], env={"PYTHONHASHSEED": seed}) for seed in "12"}
     assert len(printed) == 1
+
+
+def test_an_object_that_is_steered_anew_is_another_model_and_any_version_overrules_that(split):
+    class Steered:
+        def steer(self, letter):
+            self.letter = letter
+
+        def __call__(self, messages):
+            return f"Answer: {self.letter}"
+
+    (model := Steered()).steer("A")
+    evaluate(split, model, "run", limit=1)
+    model.steer("B")
+    with pytest.raises(InputError, match="other code"):
+        evaluate(split, model, "run", limit=2)
+    model.version = 1
+    evaluate(split, model, "other", limit=1)
+    model.version = 2
+    with pytest.raises(InputError, match="other code"):
+        evaluate(split, model, "other", limit=1)
+
+
+def test_a_function_that_failed_may_be_mended_and_its_table_says_so(split):
+    replies, asked = iter(["Answer: A"] * 6), []
+    with pytest.raises(Incomplete, match="StopIteration"):
+        evaluate(split, {"m": lambda messages: next(replies)}, "run", **PAIR)
+    for _ in range(2):
+        evaluate(split, {"m": lambda messages: asked.append(1) or "Answer: A"}, "run", **PAIR)
+    assert (len(asked), ["code was changed" in flag for flag in report("run").tables[0].flags]) == (2, [True])
+    with pytest.raises(InputError, match="other code"):
+        evaluate(split, {"m": reader}, "run", **PAIR)
+
+
+def test_a_limit_on_cost_never_raises_a_functions_own_cap(split):
+    dispatch = Dispatch(max_cost=5, prices={"m": (1, 1)})
+    run = evaluate(split, {"m": lambda messages, max_tokens=5: f"{max_tokens}"}, "run", dispatch=dispatch, **PAIR)
+    assert {result.reply for result in run.results} == {"5"}
 
 
 def test_a_reply_can_say_that_it_was_cut_off_and_what_it_cost(split):

@@ -1,12 +1,13 @@
 """System messages, request fields, Jinja files, methods of one's own, and the worked example."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from batch_server import BatchServer
 from commands import PROVIDERS
-from loopback import Says
+from loopback import Raw, Says
 from samples import read_jsonl, slots, write_split
 
 import bigtom_gen
@@ -81,10 +82,14 @@ def test_a_jinja_file_is_filled_once_recorded_and_kept_apart_from_its_next_wordi
             "unknown variable 'answer'. A method's file can use story, question",
         ),
         ("{{ story }", "own.jinja, line 1: unexpected '}'"),
-        ("{story} {question}", "the same for every item"),
+        ("{{ story }} {question}", "{question} would be sent as it is"),
+        ("Pick one.", "the same for every item"),
+        ("{{ story }} {{ instruction }}", "does not show {{ options }}"),
+        ("{% for each in options %}{{ each }}{% endfor %}", "as one text"),
+        ("A) {{ options[0] }}", "as one text"),
         ("{{ story.__class__.__mro__ }}", "unsafe"),
         ("{{ story }}{% include 'other.jinja' %}", "no loader"),
-        ("{{ options.first }}", "has no attribute 'first'"),
+        ("{{ story.first }}", "has no attribute 'first'"),
     ],
 )
 def test_a_bad_jinja_file_is_refused_before_any_call(bigtom, server, line, text, message):
@@ -115,10 +120,34 @@ async def vote(question, ask):
 
 def test_a_text_taken_from_a_reply_that_was_cut_off_is_not_scored(server, split):
     async def trimmed(question, ask):
-        return (await ask(question.prompt())).text.strip(".")
+        return (await ask(f"{await ask('Notes?')} {question.prompt()}")).text.strip(".")
 
-    server.script = lambda call: Says("Answer: A.", "length")
+    server.script = lambda call: Says("Answer: A.", "length") if call.prompt.startswith("None. Read") else "None."
     assert evaluate(split, server.model(), "run", methods=trimmed, **ONE).results[0].status == "truncated"
+
+
+def test_a_failed_call_is_no_answer_even_if_the_method_catches_it(server, split):
+    async def forgiving(question, ask):
+        with suppress(Exception):
+            return await ask(question.prompt())
+        return "I do not know."
+
+    server.script = lambda call: Raw(500, "down")
+    with pytest.raises(bigtom_gen.Incomplete):
+        evaluate(split, server.model(), "run", methods=forgiving, **ONE)
+    assert [result.status for result in bigtom_gen.load_run("run").results] == ["error"]
+
+
+def test_methods_that_differ_only_in_their_examples_stand_apart(server, split):
+    def showing(shots):
+        async def few_shot(question, ask):
+            return await ask("".join(shots) + question.prompt())
+
+        return few_shot
+
+    assert len(evaluate(split, server.model(), "run", methods=[showing(["A"]), showing(["B"])], **ONE).results) == 2
+    with pytest.raises(InputError, match="cannot be told apart"):
+        evaluate(split, server.model(), "run", methods=[showing([b"A"]), showing([b"B"])], **ONE)
 
 
 def test_a_dry_run_counts_the_calls_that_a_method_declares(server, split):
@@ -134,15 +163,15 @@ def test_a_dry_run_counts_the_calls_that_a_method_declares(server, split):
 
 
 def test_an_exception_in_a_method_stops_the_command_and_loses_no_call(server, split):
-    state = {"broken": True}
+    Path("broken").touch()
 
     async def fragile(question, ask):
         reply = await ask(question.prompt())
-        return reply if "ab2" not in question.story or not state["broken"] else 1 / 0
+        return reply if "ab2" not in question.story or not Path("broken").exists() else 1 / 0
 
     with pytest.raises(InputError, match=r"ZeroDivisionError.*test_own_prompts.py, line"):
         evaluate(split, server.model(), "run", methods=fragile, conditions="1_percept*")
-    state["broken"] = False
+    Path("broken").unlink()
     evaluate(split, server.model(), "run", methods=fragile, conditions="1_percept*")
     assert (len(server.calls), report("run").complete) == (4, True)
 

@@ -131,7 +131,7 @@ def report(
 def _write(scored: "Report", forms: outputs.Written, sections: Sequence[str] = ()) -> None:
     forms["outputs"].write(scored, sections, scored.warnings)
     if not scored.complete:
-        raise Incomplete("INCOMPLETE: answers are missing. Repeat the commands in run.json to ask only for those.")
+        raise Incomplete("INCOMPLETE: answers are missing. Repeat the command, whose arguments are in run.json.")
 
 
 @options.calling
@@ -188,5 +188,8 @@ def circularity(
             return print(expected.to_json() if forms["outputs"].as_json else expected)
         checked = api.circularity(crossing(), methods=method or "0shot", conditions=condition or ())
     else:
-        raise InputError("give either runs, or --generator for each of two or more models and -o DIR.")
+        raise InputError(
+            "give either runs, or --generator for each of two or more models and -o DIR. Only the second form takes "
+            "--model, --verifier, --topic and --dry-run."
+        )
     forms["outputs"].write(checked)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Real
 
 
 class BigtomError(Exception):
@@ -37,5 +38,5 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
 
 def require_at_least(minimum: int, **values: float | None) -> None:
     for name, value in values.items():
-        if value is not None and not value >= minimum:
-            raise InputError(f"{name.replace('_', '-')} must be at least {minimum}, not {value}.")
+        if value is not None and not (isinstance(value, Real) and float(value) >= minimum):
+            raise InputError(f"{name.replace('_', '-')} must be at least {minimum}, not {value!r}.")

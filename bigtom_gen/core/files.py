@@ -15,6 +15,7 @@ from bigtom_gen.core.errors import InputError, unknown
 T = TypeVar("T")
 StrPath = str | Path
 MAX_TEXT_BYTES, MAX_LINES_BYTES, MAX_LINE = 500 * 10**6, 10_000 * 10**6, 10 * 10**6
+_adapters: dict[object, TypeAdapter[Any]] = {}
 STORED = {
     "split.json": ("scenarios.jsonl", "rejected.jsonl", "labels.jsonl", "template.yaml", "suite.yaml", "turns.jsonl"),
     "run.json": (
@@ -24,6 +25,10 @@ STORED = {
     "reward.json": ("labels.jsonl", "weights.npz"),
     "training.json": ("checks.jsonl",),
 }
+
+
+def adapter_of(kind: type[T]) -> TypeAdapter[T]:
+    return _adapters.get(kind) or _adapters.setdefault(kind, TypeAdapter(kind))
 
 
 def as_list(given: object) -> list[Any]:
@@ -76,7 +81,7 @@ def json_lines(path: Path) -> Iterator[tuple[str, Any]]:
 
 
 def stream_records(path: Path, kind: type[T]) -> Iterator[tuple[str, T]]:
-    adapter = TypeAdapter(kind)
+    adapter = adapter_of(kind)
     return ((place, _validate(adapter, value, place)) for place, value in json_lines(path))
 
 
@@ -91,7 +96,7 @@ def read_manifest(path: Path, kind: type[T], known_format: int) -> T:
             f"{path}: format {value.get('format')!r} is unknown to this release, which reads format {known_format}. "
             "Upgrade bigtom-gen."
         )
-    return _validate(TypeAdapter(kind), value, str(path))
+    return _validate(adapter_of(kind), value, str(path))
 
 
 def json_lines_of(records: Iterable[object]) -> bytes:

@@ -36,7 +36,7 @@ class AnswerKind(ABC):
 
     @abstractmethod
     def score(self, item: Item, answer: Any) -> float | None:
-        """From 0 to 1, where 1 is right. None is for an item that has no key."""
+        """From 0 to 1, where 1 is right. Only a rating, which has no key, gives None."""
 
     def fault(self, item: Item) -> str | None:
         """Why an item cannot be asked and scored, which is found before any call is paid for."""

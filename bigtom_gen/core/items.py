@@ -63,9 +63,12 @@ class Item:
     ) -> "Item":
         """Make an item, with an id that follows from its content.
 
-        The key of a choice is an option's index or its text. Without a `scenario_id`, each story is a scenario.
+        The key of a choice is an option's index or its text. Without a `scenario_id`, each group is a scenario, or
+        else each story.
         """
-        options = tuple(options)
+        if isinstance(options, str | Mapping) or not isinstance(factors or {}, Mapping):
+            raise InputError("an item's options are a list of texts, and its factors a dict.")
+        options, answer = tuple(options), answer.tolist() if hasattr(answer, "dtype") else answer
         if kind in (None, "choice") and isinstance(answer, str) and answer in options:
             answer = options.index(answer)
         try:
@@ -74,7 +77,7 @@ class Item:
             raise InputError(
                 f"an item is stored as JSON, so it holds texts, numbers, lists and dicts: {error}."
             ) from None
-        scenario = digest(story)[:10] if scenario_id is None else scenario_id
+        scenario = digest(story if group is None else group)[:10] if scenario_id is None else scenario_id
         return cls(
             id=f"{scenario}/{condition}/{content}",
             scenario_id=str(scenario),

@@ -83,7 +83,7 @@ def first_fault(items: Sequence[Item], kinds: Kinds, *, whole: bool = True) -> t
         if fault := _fault(item, kinds):
             return place, fault
         if item.id in ids:
-            return place, f"an earlier item has the id {item.id!r} too. Give each its own"
+            return place, f"an earlier item has the id {item.id!r} too. Give each its own, or another condition"
         ids.add(item.id)
     for place, item in enumerate(items):
         if scenarios.setdefault(item.group, item.scenario_id) != item.scenario_id:
@@ -99,6 +99,8 @@ def first_fault(items: Sequence[Item], kinds: Kinds, *, whole: bool = True) -> t
 def _fault(item: Item, kinds: Kinds) -> str | None:
     if not all(isinstance(text, str) and text.strip() for text in (item.id, item.story, item.question, *item.options)):
         return "its id, story, question or an option is empty, or no text"
+    if not all(isinstance(name, str) for name in (item.suite, item.condition, item.inference, *item.factors)):
+        return "its suite, condition, inference and the names of its factors must be texts"
     if item.kind not in kinds:
         return f"{unknown('kind', str(item.kind), kinds)} Name one of your own here, and give it in `kinds`"
     return kinds[item.kind].fault(item)

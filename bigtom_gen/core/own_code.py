@@ -10,6 +10,7 @@ from pathlib import Path
 from traceback import extract_tb
 from typing import Any
 
+from bigtom_gen.core.code_hashes import LIBRARIES
 from bigtom_gen.core.errors import BigtomError, InputError, unknown
 from bigtom_gen.core.failures import CallFailed
 from bigtom_gen.core.text import one_line
@@ -81,7 +82,6 @@ def blaming(what: str) -> Iterator[None]:
 
 def described(error: BaseException) -> str:
     """With the last place that it passed outside installed libraries."""
-    installed = (sys.prefix, sys.base_prefix, str(Path(__file__).parents[1]), "<frozen")
-    frames = [frame for frame in extract_tb(error.__traceback__) if not frame.filename.startswith(installed)]
+    frames = [frame for frame in extract_tb(error.__traceback__) if not frame.filename.startswith(LIBRARIES)]
     place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
     return f"{type(error).__name__}: {one_line(str(error))[:300].rstrip('.')}{place}"

@@ -105,10 +105,15 @@ class Reply:
     reused: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
+        if self.finish not in ("stop", "length", "refusal") or not isinstance(self.text, str | None):
+            raise InputError(f"a Reply has a text, and the finish stop, length or refusal. This is {self!r:.80}.")
         # JSON can carry half a surrogate pair, which no file could hold.
         for name in ("text", "reasoning", "reason"):
             if (text := getattr(self, name)) and not text.isascii():
                 object.__setattr__(self, name, text.encode(errors="replace").decode())
+
+    def __str__(self) -> str:
+        return self.text or ""
 
     @property
     def ending(self) -> Literal["stop", "length", "refusal"]:

@@ -7,13 +7,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, SequenceNode
 
 from bigtom_gen.core.errors import InputError
-from bigtom_gen.core.files import read_text
+from bigtom_gen.core.files import adapter_of, read_text
 
 T = TypeVar("T")
 Value = bool | int | str
@@ -82,7 +82,7 @@ def load_yaml(path: Path, kind: type[T]) -> T:
             f"{path}: nested over {MAX_DEPTH} deep, or over {MAX_NODES:,} values with aliases expanded."
         ) from None
     try:
-        return TypeAdapter(kind).validate_python(value)
+        return adapter_of(kind).validate_python(value)
     except ValidationError as error:
         # A misspelt key is both unknown and missing, and the unknown one has a line.
         first = min(error.errors(), key=lambda e: (e["type"] != "extra_forbidden", -len(e["loc"])))

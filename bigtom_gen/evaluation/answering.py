@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any, Protocol, cast
 
 from bigtom_gen.core.errors import InputError, unknown
-from bigtom_gen.core.failures import Pending
+from bigtom_gen.core.failures import CallFailed, Pending
 from bigtom_gen.core.interfaces import Method, Question
 from bigtom_gen.core.items import LETTERS, Item, Order
 from bigtom_gen.core.kinds import ANSWER, KINDS, Kinds
@@ -152,10 +152,10 @@ class Candidate:
         return question.kind.read(grade.text or "", question) if grade.finish == "stop" else None
 
     def _scored(self, item: Item, answer: Any) -> dict[str, Any]:
-        """No answer scores 0, if the item has a key."""
+        """No answer scores 0. A rating has no key."""
         kind = self.kinds[item.kind]
-        score = kind.score(item, answer) if answer is not None else None if item.kind == "rating" else 0.0
-        if score is not None and not 0 <= score <= 1:
+        score = None if item.kind == "rating" else 0.0 if answer is None else kind.score(item, answer)
+        if item.kind != "rating" and (score is None or not 0 <= score <= 1):
             raise InputError(f"the answer kind {kind.name} gave the score {score!r}, and a score is from 0 to 1.")
         fields: dict[str, Any] = {"status": "answered", "choice": None} | (
             {} if answer is None else kind.recorded(answer)
@@ -177,11 +177,16 @@ class _Talk:
     requests: list[tuple[Request, int]] = field(default_factory=list)
     steps: list[StepTaken] = field(default_factory=list)
     _replies: list[tuple[Request, Reply]] = field(default_factory=list)
+    _finals: list[Reply] = field(default_factory=list)
+    _failure: CallFailed | None = None
 
     async def run(self) -> Reply:
         """Every call but the one whose reply is returned is a step."""
         method, model = self.candidate.method, self.candidate.model
         returned = await method(self.question, self)
+        # What a method makes of a failed call is not the model's answer.
+        if self._failure:
+            raise self._failure
         if not isinstance(returned, Reply | str):
             raise InputError(f"the method {method.name} returned {returned!r:.60}. Return a reply, or a text.")
         found = (pair for pair in reversed(self._replies) if pair[1] is returned or pair[1].text == returned)
@@ -191,23 +196,31 @@ class _Talk:
             self.steps.append(StepTaken(call=model.call(request).id, reply=reply.text, **tokens))
         if last or isinstance(returned, Reply):
             return last[1] if last else cast(Reply, returned)
-        # A text that was made of nothing but cut-off or refused replies is no better than they are.
-        endings = [reply.ending for _, reply in self._replies]
+        # A text is no better than the replies to the final calls, or else to the last prompt, that it was made from.
+        samples = [reply for request, reply in self._replies if request.messages == self._replies[-1][0].messages]
+        endings = [reply.ending for reply in self._finals or samples]
         return Reply(text=returned, finish="stop" if "stop" in endings or not endings else endings[-1])
 
     async def __call__(
         self, prompt: str | Sequence[Message], *, schema: dict[str, Any] | None = None, final: bool = False
     ) -> Reply:
         model, request = self.candidate.model, self.request(prompt, schema, final=final)
-        if not (reply := model.recall(model.call(request)) if self.is_rehearsal else await model.ask(request)):
-            raise Pending("not asked in a dry run")
+        try:
+            if not (reply := model.recall(model.call(request)) if self.is_rehearsal else await model.ask(request)):
+                raise Pending("not asked in a dry run")
+        except CallFailed as failure:
+            self._failure = failure
+            raise
         self._replies.append((request, reply))
+        self._finals += [reply] if final else []
         return reply
 
     def request(self, prompt: str | Sequence[Message], schema: dict[str, Any] | None, *, final: bool) -> Request:
         candidate = self.candidate
         messages: list[Message] = [{"role": "system", "content": candidate.system}] if candidate.system else []
         messages += [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
+        if not all(isinstance(each, dict) and isinstance(each.get("content"), str) for each in messages):
+            raise InputError(f'{candidate.method.name}: `ask` takes a text, or a list of {{"role", "content"}}.')
         if final and candidate.scoring == "logprob":
             letters = [f" {letter}" for letter in LETTERS[: len(self.question.options)]]
             request, tokens = Request(messages, prefill=ANSWER, choices=letters, scenario=self.scenario), 1

@@ -84,7 +84,7 @@ async def _evaluate(plan: Plan, dispatch: Dispatch) -> Run:
             if all(entrant.model.batches for entrant in entrants):
                 # A report will need pandas, which can load while an API is waited for.
                 loop = asyncio.get_running_loop()
-                loop.call_later(0.3, loop.run_in_executor, None, import_module, "pandas")
+                loop.call_later(0.3, lambda: loop.run_in_executor(None, import_module, "pandas"))
             with run.appending() as keep:
                 answers, failures = await ask_all(plan.items, plan.questions, entrants, answers_in(run), keep)
         except InputError:

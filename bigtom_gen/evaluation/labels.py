@@ -4,6 +4,7 @@ import logging
 
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.evaluation.implied import graders_in
+from bigtom_gen.models.backends.python import RAISED
 from bigtom_gen.models.client import Model
 from bigtom_gen.models.identities import two_models
 from bigtom_gen.models.pool import Pool
@@ -17,6 +18,9 @@ def enrol(run: Run, pool: Pool) -> None:
     """Tell the pool which models the run knows."""
     pool.identities.remember_all(run.manifest.models)
     pool.identities.remember_all(run.manifest.graders)
+    for label in {row.model for row in run.results if row.error and RAISED in row.error}:
+        if (used := run.manifest.models.get(label)) and pool.identities.served.get(used.identity) is not None:
+            pool.identities.failed[label] = used.identity
     for spec in graders_in(run):
         if spec.address and spec.label not in run.manifest.graders:
             pool.identities.remember(spec, spec.address)
@@ -41,6 +45,7 @@ def labelled(run: Run, pool: Pool, spec: ModelSpec, model: Model, *, is_grader: 
             moved.spec,
         )
     used = pool.identities.used(spec, model.identity)
+    used.mended = spec.provider == "py" and (model.identity != model.backend.address or bool(before and before.mended))
     if is_grader:
         manifest.graders[label] = GraderUsed(**used.model_dump(), settings=model.settings)
     else:

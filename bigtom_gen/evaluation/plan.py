@@ -1,13 +1,14 @@
 """What an evaluation is to ask, of whom, and how. All of it is checked before a call is made."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-from bigtom_gen.core.errors import InputError, require_at_least
+from bigtom_gen.core.errors import InputError, require_at_least, unknown
 from bigtom_gen.core.files import StrPath, as_list, read_manifest
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.interfaces import AnswerKind, Method
@@ -17,7 +18,7 @@ from bigtom_gen.core.requests import Settings
 from bigtom_gen.evaluation.answering import choose_scoring
 from bigtom_gen.evaluation.methods.lookup import MethodLike, find_method
 from bigtom_gen.evaluation.selection import matching, questions_of, sampled
-from bigtom_gen.families.suites import SuiteLike, bundled_layout
+from bigtom_gen.families.suites import Suite, SuiteLike, bundled_layout
 from bigtom_gen.models.spec import ModelLike, ModelSpec
 from bigtom_gen.store.results import Trial
 from bigtom_gen.store.runs import FORMAT, RunManifest, SplitUsed, holds_run
@@ -36,8 +37,12 @@ class Entry:
     system: str | None = None
 
     def __post_init__(self) -> None:
-        if self.system is not None and not self.system.strip():
-            raise InputError("the system message is empty. Give its text, or leave it out.")
+        if not isinstance(self.settings, Settings):
+            raise InputError("settings are given as bigtom_gen.Settings(temperature=1, …).")
+        if self.system is not None and not (isinstance(self.system, str) and self.system.strip()):
+            raise InputError("the system message is empty, or no text. Give its text, or leave it out.")
+        if re.fullmatch(r"\S{1,200}\.(txt|md|jinja)", self.system or ""):
+            raise InputError(f'the system message is a text, and {self.system} is a file. Give "$(cat {self.system})".')
 
 
 @dataclass(frozen=True)
@@ -98,8 +103,10 @@ def plan_of(source: ItemSource, entries: Sequence[Entry], folder: Path, choices:
             f"{manifest.split.name} gives no items to ask. Let `bigtom generate` finish, or choose more of it."
         )
     scoring, grader = _scoring(wanted, kinds, choices.scoring), ModelSpec.of(choices.grader) if choices.grader else None
-    found = (find_method(method, suite) for method in choices.methods)
-    methods = list({(method.name, method.version): method for method in found}.values())
+    methods = _methods(choices.methods, suite)
+    for factor in filter(None, [*manifest.table.rows, manifest.table.columns] if suite and not suite.path else []):
+        if factor not in (known := dict.fromkeys(name for item in items for name in (*item.factors, "condition"))):
+            raise InputError(f"the table of {manifest.suite}: {unknown('factor', factor, known)}")
     for entry, method in product(entries, methods):
         choose_scoring(entry.spec, method, entry.settings, scoring)
     holds_run(folder, "eval")
@@ -126,17 +133,38 @@ def _default_suite(split: Split, folder: Path) -> StrPath | None:
 def _given_items(given: Iterable[Item | Mapping[str, Any]], kinds: Kinds, choices: Choices) -> list[Item]:
     if choices.suite or choices.template:
         raise InputError("a suite and a template go with a split. Items that are given directly need neither.")
-    items = []
-    for number, each in enumerate(given if isinstance(given, Iterable) else [given], 1):
+    items, rows = [], getattr(given, "to_dict", lambda _: given)("records")
+    for number, each in enumerate(
+        [rows] if isinstance(rows, Item | Mapping) or not isinstance(rows, Iterable) else rows, 1
+    ):
         try:
-            items.append(each if isinstance(each, Item) else Item(**each) if "id" in each else Item.of(**each))
+            items.append(each if isinstance(each, Item) else _item_of({**each}))
         except TypeError as error:
-            raise InputError(f"item {number} is no Item, nor a dict of an item's fields: {error}.") from None
+            raise InputError(f"item {number} is no Item, nor a dict of the keywords of Item.of: {error}.") from None
     if len(suites := dict.fromkeys(item.suite for item in items)) != 1:
         raise InputError(f"a run holds the items of one suite, and these are of: {', '.join(suites) or 'none'}.")
     if fault := first_fault(items, kinds, whole=False):
         raise InputError(f"item {fault[0] + 1}: {fault[1]}.")
     return items
+
+
+def _item_of(fields: dict[str, Any]) -> Item:
+    """A dict may have all of an item's fields, as `bigtom expand` writes them, or an id of the user's own."""
+    if fields.keys() == Item.__dataclass_fields__.keys():
+        fields["options"] = tuple(fields["options"])
+        return Item(**fields)
+    own = fields.pop("id", None)
+    return Item.of(**fields) if own is None else replace(Item.of(**fields), id=str(own))
+
+
+def _methods(given: Sequence[MethodLike], suite: Suite | None) -> list[Method]:
+    found: dict[tuple[str, str], tuple[object, Method]] = {}
+    for each in given:
+        method = find_method(each, suite)
+        earlier, _ = found.setdefault((method.name, method.version), (each, method))
+        if earlier is not each and not isinstance(each, str | Path):
+            raise InputError(f"two methods are named {method.name}, and cannot be told apart. Rename one.")
+    return [method for _, method in found.values()]
 
 
 def _scoring(items: Sequence[Item], kinds: Kinds, wanted: str | None) -> str | None:

@@ -124,6 +124,8 @@ class Experiment:
             with self.at("models", label, "key"):
                 keys |= dict(Dispatch(keys={label: own.key} if own.key else {}).keys)
             with self.at("models", label, "price"):
+                if own.price and "/" not in own.price:
+                    raise InputError("give the dollars for a million input and output tokens, as 0.4/1.6.")
                 prices |= parse_prices([f"{label}={own.price}"] if own.price else [])
         names = ("concurrency", "timeout", "batch", "wait", "max_cost", "ray")
         unset = [name for name in names if getattr(flags, name) is None or getattr(flags, name) is False]

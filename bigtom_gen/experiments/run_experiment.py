@@ -1,11 +1,11 @@
 """Running an experiment file: a run for each suite, and one report."""
 
-import json
+import fnmatch
 from pathlib import Path
 from typing import Literal, overload
 
-from bigtom_gen.core.errors import InputError
-from bigtom_gen.core.files import STORED, StrPath, release, write_lines
+from bigtom_gen.core.errors import Incomplete, InputError, Waiting
+from bigtom_gen.core.files import STORED, StrPath, write_lines
 from bigtom_gen.core.requests import Settings
 from bigtom_gen.core.text import slug
 from bigtom_gen.evaluation.execution import execute, rehearse
@@ -16,10 +16,10 @@ from bigtom_gen.experiments.shares import Shares
 from bigtom_gen.models.dispatch import Dispatch
 from bigtom_gen.models.forecast import Forecast, combined
 from bigtom_gen.reports.report import Report, report
-from bigtom_gen.store.runs import EXPERIMENT, FORMAT
+from bigtom_gen.store.runs import EXPERIMENT, ExperimentManifest
 from bigtom_gen.store.splits import bundled_splits, load_split
 
-_SHARED = ("conditions", "limit", "per_scenario", "both_orders", "samples", "scoring", "seed")
+_SHARED = ("limit", "per_scenario", "both_orders", "samples", "scoring", "seed")
 
 
 @overload
@@ -42,8 +42,21 @@ def run_experiment(file: StrPath, *, dispatch: Dispatch | None = None, dry_run: 
     specs = [entry.spec for entry in shares.entries]
     if dry_run:
         return combined(rehearse(plan, shares.dispatch) for plan in plans)
-    write_lines(output / EXPERIMENT, [json.dumps({"format": FORMAT, "release": release()}, indent=2)])
-    runs = [execute(plan, shares.of(plan.folder, specs)) for plan in plans]
+    write_lines(
+        output / EXPERIMENT, [ExperimentManifest(runs=[plan.folder.name for plan in plans]).model_dump_json(indent=2)]
+    )
+    runs, stops = [], []
+    for plan in plans:
+        try:
+            runs.append(execute(plan, shares.of(plan.folder, specs)))
+        except (Incomplete, Waiting) as stop:
+            stops.append(type(stop)(f"{plan.manifest.suite}: {stop}"))
+            # The next suite would replace the requests that wait, and could not count a batch that is still out.
+            if isinstance(stop, Waiting) or shares.dispatch.batch:
+                break
+    if stops:
+        left = ", ".join(plan.manifest.suite for plan in plans[len(runs) + len(stops) :])
+        raise type(stops[-1])("\n".join([*map(str, stops), *([f"Not begun yet: {left}."] if left else [])]))
     priced = {label: price for label, price in shares.dispatch.prices.items() if label in experiment.given.models}
     return report(runs, prices=priced, seed=experiment.given.seed)
 
@@ -58,13 +71,21 @@ def _plans(experiment: Experiment, entries: list[Entry], output: Path) -> list[P
         grader = given.grader and (known.get(given.grader) or experiment.spec(given.grader))
     template = given.template and experiment.located(given.template)
     shared = {name: getattr(given, name) for name in _SHARED}
-    methods = list(map(experiment.located, given.methods))
+    methods, unused = list(map(experiment.located, given.methods)), dict.fromkeys(given.conditions)
     for number, name in enumerate(given.suites):
         with experiment.at("suites", number):
             named = experiment.located(name) if name else split.made_for()
             suite = split.suite(named, template, any_kind=True)
             if (folder := output / slug(suite.name)) in plans:
                 raise InputError(f"two suites are named {suite.name}. Leave one out, or rename it.")
+        # Suites name their conditions differently, so each takes the patterns that fit it.
+        names = [name.lower() for name in suite.family.conditions]
+        conditions = [each for each in given.conditions if not names or fnmatch.filter(names, each.lower())]
+        if given.conditions and not conditions:
+            raise (experiment.place / "conditions").error(
+                f"none matches a condition of {suite.name}, such as {names[0]}."
+            )
+        unused = {pattern: None for pattern in unused if pattern not in conditions}
         for place, method in enumerate(methods):
             with experiment.at("methods", place):
                 find_method(method, suite)
@@ -72,6 +93,10 @@ def _plans(experiment: Experiment, entries: list[Entry], output: Path) -> list[P
             split,
             entries,
             folder,
-            Choices(suite=named, methods=methods, grader=grader or None, template=template, **shared),
+            Choices(
+                suite=named, methods=methods, conditions=conditions, grader=grader or None, template=template, **shared
+            ),
         )
+    if unused:
+        raise (experiment.place / "conditions").error(f"{next(iter(unused))!r} matches no condition of these suites.")
     return list(plans.values())

@@ -28,14 +28,13 @@ class Shares:
             check_labels(what, given, [entry.spec.label for entry in self.entries])
 
     def of(self, part: Path, used: Iterable[ModelSpec]) -> Dispatch:
-        """A part gets its own models' prices and keys, and what the other parts have left of the limit."""
+        """A part gets its own models' prices and keys, and is told what the other parts have spent."""
         labels = {spec.label for spec in used}
         prices = {label: price for label, price in self.dispatch.prices.items() if label in labels}
         keys = {label: variable for label, variable in self.dispatch.keys.items() if label in labels}
-        if (limit := self.dispatch.max_cost) is not None:
-            others = [path for pattern in self.patterns for path in self.folder.glob(pattern) if path != part]
-            limit = max(0, limit - run_sync(self._spent_in(others)))
-        return replace(self.dispatch, prices=prices, keys=keys, max_cost=limit)
+        others = [path for pattern in self.patterns for path in self.folder.glob(pattern) if path != part]
+        spent = 0 if self.dispatch.max_cost is None else run_sync(self._spent_in(others))
+        return replace(self.dispatch, prices=prices, keys=keys, spent=spent)
 
     async def _spent_in(self, folders: Sequence[Path]) -> float:
         budget = Budget(math.inf)

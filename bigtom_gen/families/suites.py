@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, ValidationError
 
 from bigtom_gen.core.errors import InputError, unknown
-from bigtom_gen.core.files import StrPath, as_list, bundled, find_yaml
+from bigtom_gen.core.files import StrPath, as_list, bundled, find_yaml, read_text
 from bigtom_gen.core.interfaces import Family
 from bigtom_gen.core.items import NO_SUITE, Item
 from bigtom_gen.core.kinds import Kinds, first_fault, with_kinds
@@ -215,5 +215,12 @@ def _family(spec: SuiteFile, template: Template, place: Place) -> Family:
         ):
             raise (place / "items").error("this must be a file of items within the suite's folder.")
         return fixed
+    return _causal(template, place, read_text(place.file))
+
+
+@lru_cache(maxsize=16)
+def _causal(template: Template, place: Place, text: str) -> Causal:
+    """Deriving the keys takes a while. The `text` keeps an edited file apart."""
+    spec = load_yaml(place.file, SuiteFile)
     graph = template.graph.extended(spec.variables, place / "variables")
     return Causal(spec.name, compile_conditions(spec.conditions, graph, place / "conditions"))

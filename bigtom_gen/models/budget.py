@@ -68,8 +68,8 @@ class Budget:
     as the limit nears, and the last go alone, with the cap that is left.
     """
 
-    def __init__(self, limit: float) -> None:
-        self.limit, self.spent = limit, 0.0
+    def __init__(self, limit: float, spent: float = 0) -> None:
+        self.limit, self.spent = limit, spent
         self._reserved, self._in_flight = 0.0, 0
         self._settled = asyncio.Event()
 

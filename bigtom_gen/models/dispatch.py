@@ -16,7 +16,7 @@ class Dispatch:
     batch APIs, and waits `wait` seconds for them, or else until they end. `max_cost` is the dollars that the models'
     calls in the folder may cost in all, at list prices or at `prices`: dollars for a million input and output tokens,
     by label. `ray` is the address of a Ray cluster that runs `hf/` models. `keys` names, by label, the environment
-    variable that holds a model's own API key.
+    variable that holds a model's own API key. `spent` is what other folders of the same job count toward `max_cost`.
     """
 
     concurrency: int | None = None
@@ -27,6 +27,7 @@ class Dispatch:
     prices: Prices = field(default_factory=dict)
     ray: str | None = None
     keys: Mapping[str, str] = field(default_factory=dict)
+    spent: float = 0
 
     def __post_init__(self) -> None:
         require_at_least(1, concurrency=self.concurrency)

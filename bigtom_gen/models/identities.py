@@ -26,6 +26,8 @@ class Identities:
     def __init__(self, journal: Journal) -> None:
         self._journal, self._bound, self.served = journal, journal.identities(), journal.served()
         self._new: dict[str, str] = {}
+        # By label: functions that failed, whose code may therefore have been mended.
+        self.failed: dict[str, str] = {}
         self._adopted: dict[str, str] = {}
         self._earlier: list[tuple[ModelSpec, str]] = []
 
@@ -47,6 +49,8 @@ class Identities:
     def of(self, spec: ModelSpec, backend: Backend) -> str:
         handle, address = self._handle(spec, backend.address, Path.cwd()), backend.address
         taken = set(self._bound.values())
+        if spec.provider == "py" and spec.label in self.failed:
+            self._bound[handle] = self.failed[spec.label]
         # A handle whose first address never answered, say for a mistyped port, gives way to calls that nobody claims.
         if handle not in self._bound or (self._bound[handle] not in self.served and address in {*self.served} - taken):
             self._bound[handle] = self._new.setdefault(

@@ -91,7 +91,7 @@ class Pool:
             except CallFailed as failure:
                 raise Incomplete(f"{model.label}: an earlier batch gave nothing: {failure}. {AGAIN}") from None
         if self._dispatch.max_cost is not None:
-            budget = self._shared.budget = self.charged(Budget(self._dispatch.max_cost))
+            budget = self._shared.budget = self.charged(Budget(self._dispatch.max_cost, self._dispatch.spent))
             self._cleanup.callback(lambda: log.info("Spent: $%.4f of $%g.", budget.spent, budget.limit))
 
     def charged(self, budget: Budget) -> Budget:

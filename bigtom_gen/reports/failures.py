@@ -10,7 +10,7 @@ from typing import Any
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import LETTERED, Choice, renumbered
 from bigtom_gen.core.text import sentences
-from bigtom_gen.reports.scores import keyed, with_turns
+from bigtom_gen.reports.scores import keyed, turns
 from bigtom_gen.reports.series import Series
 
 
@@ -46,7 +46,7 @@ class Failure:
 
 def find_failures(series: Series) -> Iterator[Failure]:
     where = (series.name, series.run.manifest.split.name, series.suite)
-    rows = with_turns(keyed(series.answers)).rename(columns={"_turn": "turn_"}).itertuples()
+    rows = keyed(series.answers).assign(turn_=turns).itertuples()
     for group in grouped(rows, lambda row: (row.group, row.turn_, row.sample)).values():
         for answer in group:
             if not answer.correct:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from bigtom_gen.families.suites import Layout
 from bigtom_gen.models.prices import Prices
@@ -27,12 +28,13 @@ class Findings:
         samples: dict[Sample, Layout],
         plays: list[Play],
         notes: list[str],
+        unbegun: list[Path],
         baseline: str | None,
         prices: Prices,
         seed: int,
     ) -> None:
         self.layouts, self.samples, self.plays, self.seed = layouts, samples, plays, seed
-        self._baseline, self._prices = baseline, prices
+        self._baseline, self._prices, self._unbegun = baseline, prices, unbegun
         tabled = [table_with_humans(series, layout, samples) for series, layout in layouts.items()]
         self.tables: list[Table] = [
             replace(table, flags=[*table.flags, *_mixed(series), *_fuller(series, layouts)])
@@ -60,7 +62,8 @@ class Findings:
     @property
     def complete(self) -> bool:
         """Whether every answer and episode that was asked for, of those reported, is there."""
-        return all(table.complete for table in self.tables) and not any(play.missing for play in self.plays)
+        lacks = self._unbegun or any(play.missing for play in self.plays)
+        return all(table.complete for table in self.tables) and not lacks
 
     @property
     def warnings(self) -> list[str]:
@@ -76,6 +79,8 @@ class Findings:
 
 def _mixed(series: Series) -> Iterator[str]:
     used = series.run.manifest.models.get(series.way.model)
+    if used and used.mended:
+        yield "Its code was changed after it had failed, and the answers from before stand here too."
     if used and len(used.served_by) > 1:
         yield f"MIXED: the server answered as {' and as '.join(used.served_by)}. Evaluate each under its own label."
 

@@ -18,9 +18,9 @@ from bigtom_gen.reports.sections import build_sections
 from bigtom_gen.reports.series import Series, by_split, on_common_questions, series_of
 from bigtom_gen.reports.sheets import Sheet
 from bigtom_gen.reports.tables import factors_of
-from bigtom_gen.store.frames import Frame, answers_frame
+from bigtom_gen.store.frames import Frame, answers_frame, flattened
 from bigtom_gen.store.plays import Play, load_play
-from bigtom_gen.store.runs import Run, run_kind, runs_in
+from bigtom_gen.store.runs import Run, experiment_runs, run_kind, runs_in
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -39,7 +39,7 @@ class Report(Findings, Forms):
 
         frames = [each.answers.assign(run=str(each.run.path), series=each.name) for each in self.layouts]
         frames += [each.answers.assign(run=str(each.run.path), series="humans") for each in self.samples]
-        return pd.concat(frames or [answers_frame([], [])], ignore_index=True)
+        return flattened(pd.concat(frames or [answers_frame([], [])], ignore_index=True))
 
     def to_record(self) -> Record:
         parts = ("tables", "studies", "comparisons", "effects", "distances", "usage")
@@ -96,7 +96,8 @@ def report(
     wanted = {item.id for item in matching([item for run in loaded for item in run.items], globs)}
     series = series_of([run for run in loaded if run.manifest.kind == "eval"], wanted)
     samples = [load_sample(run, wanted) for run in loaded if run.manifest.kind == "study"]
-    notes = list(outdated(loaded))
+    unbegun = [path for each in as_list(runs) for path in experiment_runs(each) if not (path / "run.json").exists()]
+    notes = [*outdated(loaded), *(f"! INCOMPLETE: {path} has not been begun. Repeat `bigtom run`." for path in unbegun)]
     notes += (
         f"! INCOMPLETE: {play.path} lacks {play.missing} episodes, and short ones finish first. Repeat its command."
         for play in plays
@@ -121,7 +122,7 @@ def report(
     changes = {"rows": factors, "overall": True} if factors else {}
     layouts = {each: each.run.manifest.table.model_copy(update=changes) for each in series}
     studied = {each: each.run.manifest.table.model_copy(update=changes) for each in samples}
-    return Report(layouts, studied, plays, [*notes, *_item_sets(series)], baseline, prices or {}, seed)
+    return Report(layouts, studied, plays, [*notes, *_item_sets(series)], unbegun, baseline, prices or {}, seed)
 
 
 def _cut(series: list[Series], notes: list[str]) -> list[Series]:

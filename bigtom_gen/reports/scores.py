@@ -13,9 +13,6 @@ from bigtom_gen.stats.estimates import Estimate, Outcomes, by_unit, estimate, sh
 from bigtom_gen.store.frames import Frame
 from bigtom_gen.store.results import Status
 
-# The answers that count together for joint accuracy.
-TOGETHER = ("scenario_id", "group", "_turn", "sample")
-
 
 def parts(answers: Frame, column: str) -> Iterator[tuple[Any, Frame]]:
     """The answers for each value of a column, in the order in which those first come."""
@@ -36,23 +33,25 @@ def keyed(answers: Frame) -> Frame:
 
 def outcomes(answers: Frame, joint: bool = False) -> Outcomes:
     """Each item's mean score; or whether a whole group is right, where none of its answers is missing."""
-    if not joint:
-        found = answers.groupby(["scenario_id", "item_id"], sort=False)["score"].mean().dropna()
-    else:
-        scores = with_turns(answers).groupby([*TOGETHER, "group_size"], sort=False)["score"]
-        counts = scores.count()
-        found = (scores.min() == 1)[(counts > 1) & (counts == counts.index.get_level_values("group_size"))]
-    return by_unit(zip(found.index.get_level_values("scenario_id"), found, strict=True))
+    # A table has many small cells, for each of which a `groupby` would take a millisecond.
+    names = ["scenario_id", *(["group", "group_size", "sample"] if joint else ["item_id"])]
+    keys = zip(*(answers[name].tolist() for name in names), *([turns(answers)] if joint else []), strict=True)
+    scores = by_unit(
+        (key, score) for key, score in zip(keys, answers["score"].tolist(), strict=True) if not isnan(score)
+    )
+    if joint:
+        return by_unit((key[0], min(own) == 1) for key, own in scores.items() if 1 < len(own) == key[2])
+    return by_unit((key[0], fmean(own)) for key, own in scores.items())
 
 
-def with_turns(answers: Frame) -> Frame:
+def turns(answers: Frame) -> list[int]:
     """Number each answer's order among its item's. Any order that is none of those counts apart from them."""
 
     def turn(kind: str, order: Order) -> int:
         orders = orders_of(kind, len(order))
         return orders.index(order) if order in orders else -1
 
-    return answers.assign(_turn=list(map(turn, answers["kind"], answers["order"])))
+    return list(map(turn, answers["kind"], answers["order"]))
 
 
 def accuracy(answers: Frame, joint: bool = False) -> Estimate | None:

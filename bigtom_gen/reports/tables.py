@@ -175,7 +175,7 @@ def _row(suite: str, part: Cells[Outcomes], answers: Frame) -> Row:
 
 def _flags(statuses: Mapping[str, int], letters: Mapping[str, int], roles: list[str]) -> Iterator[str]:
     if statuses["error"]:
-        yield f"INCOMPLETE: {statuses['error']} answers are missing and not scored. Repeat the commands in run.json."
+        yield f"INCOMPLETE: {statuses['error']} answers are missing and not scored. Repeat the command that asked."
     total = sum(letters.values())
     for letter, count in letters.items():
         if total >= ONE_LETTER_MIN_ANSWERS and count >= ONE_LETTER_SHARE * total:

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import hypot, isnan, nan, sqrt
 from statistics import NormalDist, fmean
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
+Unit = TypeVar("Unit")
 ALPHA = 0.05
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
@@ -57,8 +58,8 @@ class Estimate:
         return record | ({} if isnan(self.p) else {"p": self.p, "p_holm": self.p_holm})
 
 
-def by_unit(values: Iterable[tuple[str, float]]) -> dict[str, list[float]]:
-    found: dict[str, list[float]] = {}
+def by_unit(values: Iterable[tuple[Unit, float]]) -> dict[Unit, list[float]]:
+    found: dict[Unit, list[float]] = {}
     for unit, value in values:
         found.setdefault(unit, []).append(float(value))
     return found

@@ -1,10 +1,12 @@
 """Scenarios, items and answers as pandas frames. pandas is slow to load, so that happens on use."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from bigtom_gen.core.items import Item
+from bigtom_gen.core.printable import record_of
 from bigtom_gen.core.scenarios import Scenario
 from bigtom_gen.store.results import Result
 
@@ -35,7 +37,9 @@ def frame_of(rows: Sequence[Mapping[str, Any]], columns: Iterable[str] = ()) -> 
 def scenarios_frame(scenarios: Sequence[Scenario]) -> Frame:
     import pandas as pd
 
-    return pd.DataFrame([{"scenario_id": each.id, **each.slots, "provenance": each.provenance} for each in scenarios])
+    return pd.DataFrame(
+        [{"scenario_id": each.id, **each.slots, "provenance": json.dumps(each.provenance)} for each in scenarios]
+    )
 
 
 def items_frame(items: Sequence[Item]) -> Frame:
@@ -47,3 +51,19 @@ def answers_frame(items: Sequence[Item], results: Sequence[Result]) -> Frame:
     """A row for each result, in their order, with its item's fields and factors."""
     answers = frame_of(list(map(vars, results)), Result.model_fields)
     return answers.merge(items_frame(items).rename(columns={"id": "item_id"}), on="item_id", how="left")
+
+
+def flattened(frame: Frame) -> Frame:
+    """As users get it, to group, merge and save: a column for each setting, and records as JSON text."""
+    ids = frame["item_id" if "item_id" in frame else "id"]
+    frame = frame.assign(id=ids, item_id=ids)
+    if "settings" in frame:
+        settings = [{**own, **own.get("extra", {})} for own in frame["settings"]]
+        for name in dict.fromkeys(name for own in settings for name in own if name != "extra"):
+            frame[f"setting_{name}" if name in frame else name] = [own.get(name) for own in settings]
+        frame["system"] = [text or "" for text in frame["system"]]
+    for name in {"settings", "factors", "first_step", "later_steps", "quality"} & {*frame}:
+        frame[name] = [
+            None if each is None else json.dumps(each, ensure_ascii=False, default=record_of) for each in frame[name]
+        ]
+    return frame

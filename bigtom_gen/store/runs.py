@@ -16,7 +16,7 @@ from bigtom_gen.core.files import StrPath, read_manifest, read_records, release,
 from bigtom_gen.core.items import Item
 from bigtom_gen.core.kinds import KINDS
 from bigtom_gen.families.suites import Layout
-from bigtom_gen.store.frames import Frame, answers_frame
+from bigtom_gen.store.frames import Frame, answers_frame, flattened
 from bigtom_gen.store.results import Asked, Result, Trial, Way, if_given
 from bigtom_gen.store.splits import Role, Split
 
@@ -54,6 +54,8 @@ class ModelUsed(BaseModel):
     identity: str
     # The names that its server gave.
     served_by: list[str] = Field(default=[], exclude_if=lambda names: not names)
+    # Its code was changed after it had failed, and it went on from its earlier answers.
+    mended: bool = Field(default=False, exclude_if=lambda mended: not mended)
 
 
 class GraderUsed(ModelUsed):
@@ -62,6 +64,12 @@ class GraderUsed(ModelUsed):
 
 class _Kind(BaseModel):
     kind: str = "eval"
+
+
+class ExperimentManifest(BaseModel):
+    format: int = FORMAT
+    release: str = release()
+    runs: list[str]
 
 
 class RunManifest(BaseModel):
@@ -106,7 +114,7 @@ class Run:
 
     def to_pandas(self) -> Frame:
         """A row for each answer, with its item's fields and a column for each factor."""
-        return answers_frame(self.items, self.results)
+        return flattened(answers_frame(self.items, self.results))
 
     def ask(self, way: Way, questions: Iterable[Trial]) -> None:
         if not (asked := next((each for each in self.asked if each.series == way.series), None)):
@@ -163,22 +171,26 @@ def existing_run(folder: Path, kind: str) -> Run | None:
     return read_run(folder) if holds_run(folder, kind) else None
 
 
+def experiment_runs(given: object) -> list[Path]:
+    """If this is an experiment's folder, those of the runs that it has or is to have."""
+    if not (isinstance(given, str | Path) and Path(given, EXPERIMENT).is_file()):
+        return []
+    wanted = read_manifest(Path(given, EXPERIMENT), ExperimentManifest, FORMAT).runs
+    found = sorted(path.parent.name for path in Path(given).glob("*/run.json"))
+    return [Path(given, Path(name).name) for name in dict.fromkeys([*wanted, *found])]
+
+
 def runs_in(given: Iterable[Any]) -> list[Any]:
     """An experiment's folder stands for its runs."""
-
-    def inside(each: Any) -> list[Any]:
-        if not (isinstance(each, str | Path) and Path(each, EXPERIMENT).is_file()):
-            return [each]
-        return sorted(path.parent for path in Path(each).glob("*/run.json"))
-
-    return [run for each in given for run in inside(each)]
+    begun = ([path for path in experiment_runs(each) if (path / "run.json").exists()] or [each] for each in given)
+    return [run for own in begun for run in own]
 
 
 def run_kind(run: StrPath | Run) -> str:
     if isinstance(run, Run):
         return run.manifest.kind
-    if Path(run, EXPERIMENT).is_file():
-        raise InputError(f"{run} holds a run for each suite. Give one of: {', '.join(map(str, runs_in([run])))}.")
+    if inside := experiment_runs(run):
+        raise InputError(f"{run} is an experiment. Let it finish, or give one of: {', '.join(map(str, inside))}.")
     if not Path(run, "run.json").is_file():
         raise InputError(f"{run}: not a run (it has no run.json). Make one with `bigtom eval`, or let that finish.")
     return read_manifest(Path(run, "run.json"), _Kind, FORMAT).kind

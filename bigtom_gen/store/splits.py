@@ -24,7 +24,7 @@ from bigtom_gen.core.scenarios import Scenario
 from bigtom_gen.families.causal.template import Template, load_template
 from bigtom_gen.families.fixed import Fixed
 from bigtom_gen.families.suites import Suite, SuiteLike, load_suite
-from bigtom_gen.store.frames import Frame, items_frame, scenarios_frame
+from bigtom_gen.store.frames import Frame, flattened, items_frame, scenarios_frame
 from bigtom_gen.store.turns import with_turns
 
 FORMAT = 1
@@ -114,7 +114,9 @@ class Split:
 
     def to_pandas(self, suite: SuiteLike | None = None, *, seed: int = 0) -> Frame:
         """A row for each scenario, with a column for each slot; or, given a suite, a row for each of its items."""
-        return items_frame(list(expand(self, suite, seed=seed))) if suite else scenarios_frame(self.scenarios)
+        return (
+            flattened(items_frame(list(expand(self, suite, seed=seed)))) if suite else scenarios_frame(self.scenarios)
+        )
 
     def checked(self, suite: Suite, *, any_kind: bool = False) -> Suite:
         """Refuse finished items that are of no scenario of this split. Those of a rejected one are left out."""

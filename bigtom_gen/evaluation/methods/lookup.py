@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
-from bigtom_gen.core.code_hashes import code_hash
+from bigtom_gen.core.code_hashes import version_of
 from bigtom_gen.core.errors import InputError, unknown
 from bigtom_gen.core.files import StrPath
 from bigtom_gen.core.interfaces import Ask, Method, Question
@@ -30,7 +30,7 @@ class _Function(Method):
     def __init__(self, function: Any) -> None:
         self._function = function
         self.name = getattr(function, "__name__", None) or getattr(function, "func", type(function)).__name__
-        self.version = getattr(function, "version", None) or code_hash(function)
+        self.version = version_of(function)
 
     async def __call__(self, question: Question, ask: Ask) -> Any:
         return await self._function(question, ask)

@@ -1,9 +1,11 @@
 """Methods that make one call, whose prompt can therefore be exported and trained on."""
 
+import re
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NoReturn
 
 from jinja2 import StrictUndefined, TemplateError, TemplateSyntaxError, meta, nodes
 from jinja2.sandbox import SandboxedEnvironment
@@ -55,6 +57,15 @@ class Shots(OnePrompt):
         return digest(self.messages(BLANK), *reworded("question"))[:8]
 
 
+class _Options(str):
+    """A loop or an index would give single characters."""
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise ValueError("`options` is the lettered list as one text. For its lines, use options.splitlines()")
+
+    __getitem__ = __iter__ = _refuse
+
+
 class JinjaFile(OnePrompt):
     """A user's prompt. It may come from a stranger, so it runs in a sandbox. What it is filled with stays text."""
 
@@ -70,13 +81,20 @@ class JinjaFile(OnePrompt):
         for name in (name for name in tree.find_all(nodes.Name) if name.name in free - {*VARIABLES}):
             problem = unknown("variable", name.name, VARIABLES).removesuffix(f" Known: {', '.join(VARIABLES)}.")
             raise InputError(f"{path}, line {name.lineno}: {problem} A method's file can use {', '.join(VARIABLES)}.")
+        if single := re.search(rf"(?<!{{){{ *({'|'.join(VARIABLES)}) *}}", self.source):
+            raise InputError(f"{path}: {single[0]} would be sent as it is. Write {{{{ {single[1]} }}}}.")
         if not free & {"story", "question", "options"}:
-            raise InputError(f"{path} would ask the same for every item. Write its variables as {{{{ story }}}}.")
-        self.messages(BLANK)
+            raise InputError(f"{path} would ask the same for every item. Use story, question or options in it.")
+        self._hides_options = "instruction" in free and "options" not in free
+        self.messages(replace(BLANK, options=()))
 
     def messages(self, question: Question) -> list[Message]:
-        values = question.story, question.question, question.lettered, question.instruction
+        if self._hides_options and question.options:
+            raise InputError(
+                f"{self._path} has the instruction to pick an option, and does not show {{{{ options }}}}."
+            )
+        values = question.story, question.question, _Options(question.lettered), question.instruction
         try:
             return [{"role": "user", "content": self._template.render(zip(VARIABLES, values, strict=True)).strip()}]
         except (TemplateError, TypeError, ValueError, ArithmeticError) as error:
-            raise InputError(f"{self._path}: {str(error).rstrip('.')}. Each of its variables is a text.") from None
+            raise InputError(f"{self._path}: {str(error).rstrip('.')}.") from None

@@ -1,14 +1,15 @@
 """What a template's YAML file holds."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
 
 from bigtom_gen.core.errors import unknown
-from bigtom_gen.core.files import StrPath, bundled, find_yaml
-from bigtom_gen.core.yaml_files import Place, Strict, load_yaml
+from bigtom_gen.core.files import StrPath, bundled, find_yaml, read_text
+from bigtom_gen.core.yaml_files import MAX_BYTES, Place, Strict, load_yaml
 from bigtom_gen.families.causal.graph import Graph, Variable
 
 
@@ -51,7 +52,7 @@ class TemplateFile(Strict):
     stages: dict[str, Stage] = {"story": Stage()}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Template:
     path: Path
     spec: TemplateFile
@@ -65,6 +66,12 @@ class Template:
 def load_template(name: StrPath) -> Template:
     """Load and check a bundled template by its name, or any other by its path."""
     path = find_yaml("template", name, bundled("templates"))
+    return _compiled(path, read_text(path, MAX_BYTES))
+
+
+@lru_cache(maxsize=16)
+def _compiled(path: Path, text: str) -> Template:
+    """A command loads its template several times. The `text` keeps an edited file apart."""
     spec = load_yaml(path, TemplateFile)
     _check_slots(spec, Place(path) / "slots")
     return Template(path, spec, Graph(spec.slots).extended(spec.variables, Place(path) / "variables"))

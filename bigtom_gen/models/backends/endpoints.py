@@ -3,7 +3,7 @@
 import os
 import socket
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import aiohttp
@@ -58,7 +58,9 @@ class Endpoint:
 
     def client_options(self, sdk: Any, timeout: float) -> dict[str, Any]:
         """All that either SDK's client takes, but for its `api_key`."""
-        http = sdk.DefaultAioHttpClient(event_hooks={"request": [_withhold] if self.is_stranger else []})
+        http = sdk.DefaultAioHttpClient(
+            verify=_certificates(), event_hooks={"request": [_withhold] if self.is_stranger else []}
+        )
         # These transports take no socket options from their client.
         for transport in filter(None, (http._transport, *http._mounts.values())):
             transport.client = partial(_session, transport)
@@ -77,6 +79,10 @@ def base_url(url: object) -> str:
     """As the SDKs spell it, without any password or query."""
     parts = httpx2.URL(str(url)).copy_with(userinfo=b"", query=None)
     return str(parts.copy_with(path=f"{parts.path.rstrip('/')}/"))
+
+
+# Loading them takes longer than a call to a local server.
+_certificates = cache(httpx2.create_ssl_context)
 
 
 async def _withhold(request: httpx2.Request) -> None:

@@ -1,25 +1,26 @@
 """`py/MODULE:NAME`: a user's function or back end."""
 
-import asyncio
 import inspect
 import logging
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
-from bigtom_gen.core.code_hashes import code_hash
+import anyio
+
+from bigtom_gen.core.code_hashes import version_of
 from bigtom_gen.core.errors import BigtomError, InputError
 from bigtom_gen.core.failures import CallFailed, Transient
 from bigtom_gen.core.interfaces import Backend
-from bigtom_gen.core.own_code import described, import_named, part_of
+from bigtom_gen.core.own_code import blaming, described, import_named
 from bigtom_gen.core.requests import Reply, Request, Settings
 from bigtom_gen.models.backends.chat_format import with_schema
 from bigtom_gen.models.spec import ModelSpec
 
 log = logging.getLogger(__name__)
+RAISED = "its code raised"
 
 
 class PythonBackend(Backend):
@@ -27,20 +28,18 @@ class PythonBackend(Backend):
 
     def __init__(self, spec: ModelSpec, concurrency: int | None) -> None:
         target = import_named(spec.name) if spec.target is None else spec.target
-        if isinstance(target, Backend) or (isinstance(target, type) and issubclass(target, Backend)):
-            self._own = target = part_of(Backend, target)
-        elif callable(target) and not isinstance(target, type):
-            self._own = FunctionBackend(spec.label, target, concurrency)
-        else:
+        if isinstance(target, type):
+            with blaming(target.__name__):
+                target = target()
+        if not (callable(target) or isinstance(target, Backend)):
             raise InputError(f"{spec.spec} is neither a function of the messages nor a bigtom_gen.Backend.")
-        given = (getattr(each, "version", None) for each in (target, getattr(target, "__self__", None)))
-        version = next((each for each in given if isinstance(each, str)), None) or code_hash(target)
-        self._label, self.address = spec.label, f"py/{spec.label}@{self._own.address or version}"
+        self._own = target if isinstance(target, Backend) else FunctionBackend(spec.label, target, concurrency)
+        self._label, self.address = spec.label, f"py/{spec.label}@{self._own.address or version_of(target)}"
         for name in ("concurrency", "is_local", "is_definite", "adjustments", "least_tokens"):
             setattr(self, name, getattr(self._own, name))
 
     def applied(self, settings: Settings) -> Settings:
-        return cast(Settings, self._own.applied(settings))
+        return self._own.applied(settings)
 
     def check(self, journalled: Iterable[tuple[str, Reply]]) -> None:
         self._own.check(journalled)
@@ -48,11 +47,12 @@ class PythonBackend(Backend):
     async def complete(self, request: Request) -> Reply:
         try:
             # The journal stores the messages after the call, so the code gets its own.
-            reply = await self._own.complete(replace(request, messages=[each.copy() for each in request.messages]))
+            reply: Any = self._own.complete(replace(request, messages=[each.copy() for each in request.messages]))
+            reply = await reply if inspect.isawaitable(reply) else reply
         except (BigtomError, CallFailed):
             raise
         except Exception as error:
-            raise Transient(described(error)) from error
+            raise Transient(f"{RAISED} {described(error)}") from error
         if not isinstance(reply, str | Reply):
             raise InputError(f"{self._label} returned {reply!r:.60}. A model returns its reply as a text, or a Reply.")
         return Reply(text=reply) if isinstance(reply, str) else reply
@@ -71,7 +71,7 @@ class FunctionBackend(Backend):
         self._label, self._function, self._signature = label, function, inspect.signature(function)
         self.is_local = not any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
         self.concurrency = concurrency or (1 if self.is_local else Backend.concurrency)
-        self._threads = ThreadPoolExecutor(self.concurrency)
+        self._threads, self._has_cap = anyio.CapacityLimiter(self.concurrency), False
 
     def applied(self, settings: Settings) -> Settings:
         given = super().applied(settings).given()
@@ -82,13 +82,15 @@ class FunctionBackend(Backend):
             self._signature.bind([], **_keywords(applied))
         except TypeError as error:
             raise InputError(f"{self._label} cannot be called with the messages and its settings: {error}.") from None
+        self._has_cap = applied.max_tokens is not None
         return applied
 
     async def complete(self, request: Request) -> Any:
-        # A limit on cost adds a token cap.
-        keywords = {name: value for name, value in _keywords(request.settings).items() if self._takes(name)}
-        call = partial(self._function, with_schema(request), **keywords)
-        reply = await asyncio.get_running_loop().run_in_executor(self._threads, call) if self.is_local else call()
+        # A cap that a limit on cost has added could be above the function's own.
+        settings = request.settings if self._has_cap else replace(request.settings, max_tokens=None)
+        call = partial(self._function, with_schema(request), **_keywords(settings))
+        in_thread = partial(anyio.to_thread.run_sync, abandon_on_cancel=True, limiter=self._threads)
+        reply = await in_thread(call) if self.is_local else call()
         return await reply if inspect.isawaitable(reply) else reply
 
     def _takes(self, name: str) -> bool:
