@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import socket
@@ -22,6 +23,13 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_collection_modifyitems(items):
+    """The slow tests go first, so that no core is left waiting for one at the end."""
+    items.sort(key=lambda item: "slow" not in item.keywords)
+    # What has been imported stays, so the collector need not search it again and again.
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def isolated(request, monkeypatch, tmp_path):
     """Each test has an empty folder, no API keys and, unless it downloads a model, no network beyond loopback."""
@@ -31,6 +39,8 @@ def isolated(request, monkeypatch, tmp_path):
             monkeypatch.delenv(name)
     monkeypatch.setattr("bigtom_gen.models.pacing.FIRST_DELAY_S", 0.002)
     monkeypatch.setattr("bigtom_gen.models.batches.FIRST_POLL_S", 0.01)
+    monkeypatch.setattr("bigtom_gen.models.batches.QUIET_S", 0.02)
+    monkeypatch.setattr("bigtom_gen.models.journal.FLUSH_S", 0)
     monkeypatch.setenv("ANTHROPIC_CONFIG_DIR", str(tmp_path))
     if "slow" not in request.keywords:
         resolve = socket.getaddrinfo
@@ -48,8 +58,8 @@ def own_modules(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "path", [*sys.path])
     count = len(sys.modules)
     yield
-    for name, module in list(sys.modules.items())[count:]:
-        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
+    for name in list(sys.modules)[count:]:
+        if str(getattr(sys.modules[name], "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
             del sys.modules[name]
 
 

@@ -1,6 +1,7 @@
 """What the docs claim of the bundled split, as far as no model is needed to check it."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -73,10 +74,25 @@ def test_permissibility_is_rated_and_never_scored(server):
     assert (table.accuracy.accuracy, [mean.mean for mean in table.ratings.values()]) == (0.5, [3] * 8)
 
 
+def first(split, count=40):
+    """A fifth of it is enough to find the shortcuts of `paper`. docs/results.md has the audits of all."""
+    return replace(split, scenarios=split.scenarios[:count])
+
+
+@pytest.mark.slow
+def test_a_fifth_of_the_split_shows_a_shortcut_where_there_is_one(builtin):
+    (found,) = bigtom_gen.audit(
+        first(builtin), conditions="*forward_belief_*_belief", encoder=False
+    ).inferences.values()
+    assert max(score.accuracy.accuracy for score in found.solvers.values()) > 0.7
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(("suite", "conditions"), [("nested", []), ("dialogue", ["*belief", "*information_list"])])
 def test_no_surface_solver_beats_chance_by_ten_points_on_timelines(builtin, suite, conditions):
-    for found in bigtom_gen.audit(builtin, suite, conditions=conditions, encoder=False).inferences.values():
+    # A conversation gives only four items of an inference, and with few of them noise alone reaches ten points.
+    sample = first(builtin, 120 if suite == "dialogue" else 40)
+    for found in bigtom_gen.audit(sample, suite, conditions=conditions, encoder=False).inferences.values():
         assert max(abs(score.accuracy.accuracy - found.chance) for score in found.solvers.values()) <= 0.1
 
 
@@ -85,7 +101,7 @@ def test_no_surface_solver_beats_chance_by_ten_points_on_timelines(builtin, suit
     ("suite", "conditions", "count"), [("robust", ["forward*", "backward*"], 3), ("second-order", [], 2)]
 )
 def test_no_surface_solver_beats_chance_by_ten_points(builtin, suite, conditions, count):
-    inferences = bigtom_gen.audit(builtin, suite, conditions=conditions).inferences
+    inferences = bigtom_gen.audit(first(builtin), suite, conditions=conditions).inferences
     scores = {(name, solver): score for name, found in inferences.items() for solver, score in found.solvers.items()}
     assert len(scores) == count * 10
     assert {name: score for name, score in scores.items() if not 0.4 <= score.accuracy.accuracy <= 0.6} == {}

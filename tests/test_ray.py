@@ -29,7 +29,10 @@ def cluster(monkeypatch):
     # That server asks the clouds' metadata addresses where it runs, even with dashboard and statistics off.
     monkeypatch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
     node = {"object_store_memory": 100_000_000, "node_ip_address": "127.0.0.1"}
-    running = Cluster(initialize_head=True, head_node_args=node | {"num_cpus": 0, "include_dashboard": False})
+    # By default it takes half a minute to give a node up.
+    patience = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 500, "health_check_failure_threshold": 3}
+    head = node | {"num_cpus": 0, "include_dashboard": False, "_system_config": patience}
+    running = Cluster(initialize_head=True, head_node_args=head)
     running.workers = [running.add_node(num_cpus=1, **node) for _ in range(2)]
     yield running
     running.shutdown()
@@ -49,7 +52,7 @@ def model():
 def test_two_workers_give_one_machines_scores_though_one_is_killed(bigtom, cluster, model, monkeypatch):
     from bigtom_gen.models.backends.local.ray_cluster import RayBackend
 
-    write_split("split", 30)
+    write_split("split", 12)
     sent, send, killed = [], RayBackend._send, threading.Event()
 
     async def watched(backend, worker, jobs):

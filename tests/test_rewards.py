@@ -177,8 +177,9 @@ def test_grpo_takes_both_forms_of_the_mental_reward_and_play_loads_the_result(bi
         .replace("group: 4", "group: 2")
     )
     assert "with mental states" in bigtom(f"reward talks --model {server.model()} -o reward").out
-    for reward, folder in [("reward", "small"), (server.model(), "asked")]:
-        assert "change" in bigtom(f"train talks --model {SMOL} --reward {reward} -o {folder} --recipe quick.yaml").out
+    # Only a reply that can be read is sent to be rated, which takes a real model.
+    for model, reward, folder in [(tiny, "reward", "small"), (SMOL, server.model(), "asked")]:
+        assert "change" in bigtom(f"train talks --model {model} --reward {reward} -o {folder} --recipe quick.yaml").out
     assert "Rating" in {call.kind for call in server.calls}
     line = "play social --player hf/small --player scripted --agent plain -o run --episodes 1 --turns 2 --max-tokens 20"
     assert "Illegal moves" in bigtom(line).out

@@ -17,7 +17,7 @@ from bigtom_gen.store.locks import in_use
 FILE = "journal.sqlite"
 FORMAT = 1
 # The seconds that may go on waiting for the disk: so many at first, and a share of the time since.
-FLUSH_S, FLUSH_SHARE, FLUSH_LATER_S = 0.05, 0.01, 0.2
+FLUSH_S, FLUSH_SHARE, FLUSH_LATER_S = 0.25, 0.01, 0.2
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS calls (
