@@ -4,10 +4,11 @@ import json
 import re
 import threading
 from collections import Counter
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 from batch_server import BatchServer
-from loopback import Raw, error
+from loopback import Loopback, Raw, Says, Server, completion, error
 from players import at_random
 from samples import all_slots, read_jsonl, slots, write_split
 from test_generate import SOUND, name_in
@@ -164,3 +165,29 @@ def test_a_prompt_that_the_server_cut_is_not_scored(bigtom, server, read, status
     server.script = lambda call: Raw(200, chose("stop").body | {"usage": {"prompt_tokens": read}})
     outcome = bigtom(f"eval split --model {server.model()} -o run --condition 1_percept*")
     assert (read_jsonl("run/results.jsonl")[0]["status"], "raise its context" in outcome.err) == (status, read < 6000)
+
+
+def test_a_call_takes_the_environments_proxy_and_the_base_urls_password(bigtom, server, split, monkeypatch):
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("http_proxy", server.url)
+    monkeypatch.setenv("OPENAI_API_KEY", "key")
+    with Server() as behind:
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{behind.url.replace('//', '//me:word@')}/v1")
+        server.script = lambda call: Raw(200, completion(Says("Answer: A")))
+        assert bigtom("eval split --model openai/m -o run --limit 1 --condition 1_percept*").status == 0
+    assert ([call.headers["authorization"] for call in server.calls], behind.calls) == (["Basic bWU6d29yZA=="], [])
+
+
+def test_a_redirect_is_followed(bigtom, server, split):
+    class Moved(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["content-length"]))
+            self.send_response(307)
+            self.send_header("location", f"{server.url}{self.path}")
+            self.end_headers()
+
+    with Loopback() as old:
+        old.RequestHandlerClass = Moved
+        assert bigtom(f"eval split --model openai/m@{old.url}/v1 -o run --limit 1 --condition 1_percept*").status == 0
+    assert len(server.calls) == 1

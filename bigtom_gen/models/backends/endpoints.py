@@ -50,6 +50,9 @@ class Endpoint:
         parts = httpx2.URL(url)
         return (parts.scheme, parts.host) == ("https", _HOSTS[self.spec.provider])
 
+    def gets(self, header: str) -> bool:
+        return not self.is_stranger or header.startswith(_FOR_STRANGERS)
+
     def require_key(self, *, found_otherwise: bool = False) -> None:
         if not self.key and (self.own_variable or not (self.spec.url or found_otherwise)):
             raise InputError(f"{self.spec.label}: no API key. Set {self.variable}.")

@@ -3,11 +3,10 @@
 import asyncio
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any, cast
 
-import httpx2
 import openai
 
 from bigtom_gen.core.failures import CallFailed
@@ -19,6 +18,7 @@ from bigtom_gen.models.backends.chat_format import CHAT_PATH, batch_line, read_c
 from bigtom_gen.models.backends.endings import error_status, require_whole_prompt
 from bigtom_gen.models.backends.endpoints import Endpoint
 from bigtom_gen.models.backends.http_errors import Errors, field_of, is_too_long, require_whole
+from bigtom_gen.models.backends.posting import Posted, Poster
 from bigtom_gen.models.calls import Outcome
 
 _OTHER_CAP = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
@@ -49,29 +49,29 @@ class OpenAIBackend(Backend, BatchApi):
     async def complete(self, request: Request) -> Reply:
         with self._errors.translated(OSError):
             async with asyncio.timeout(self._timeout):
-                response = await self._post(request)
-            if response.is_success:
-                outcome = self._outcome(200, response.json())
-            else:
-                status, body = response.status_code, _error_in(response)
-                outcome = self._errors.reply_in(status, body) or self._errors.of_status(status, body, response.headers)
+                status, headers, body = await self._post(request)
+        if status < 300:
+            outcome = self._outcome(200, body)
+        else:
+            body = body.get("error", body) if isinstance(body, dict) else body
+            outcome = self._errors.reply_in(status, body) or self._errors.of_status(status, body, headers)
         if isinstance(outcome, Exception):
             raise outcome
         return outcome if self.is_definite else require_whole_prompt(request, outcome)
 
-    async def _post(self, request: Request) -> httpx2.Response:
+    async def _post(self, request: Request) -> Posted:
         """Where the server says that it does not know a field, use the other form of it, now and from then on."""
         cap_name = self._limit_name if request.is_limited else self._cap_name
         json_mode, has_switched = self._json_mode, False
         while True:
             body = request_body(self._spec.name, request, cap_name, json_mode)
-            response: httpx2.Response = await self._options["http_client"].send(self._chat_request(json=body))
-            if response.is_success:
+            response = await self._poster.post(body)
+            if response.status < 300:
                 if has_switched:
                     self._cap_name = self._limit_name = cap_name
                 self._json_mode = json_mode if request.schema else self._json_mode
                 return response
-            said = str(_error_in(response)) if response.status_code in (400, 422) else ""
+            said = str(response.body) if response.status in (400, 422) else ""
             said = said if _NOT_KNOWN.search(said) and not is_too_long(said) else ""
             if cap_name in body and cap_name in said and not has_switched:
                 cap_name, has_switched = _OTHER_CAP[cap_name], True
@@ -81,16 +81,13 @@ class OpenAIBackend(Backend, BatchApi):
                 return response
 
     @cached_property
-    def _chat_request(self) -> Callable[..., httpx2.Request]:
-        """The SDK would work the same address and headers out for each call, which takes longer than sending it."""
-        client, headers = self._client, httpx2.Headers()
-        for name, value in (*client.auth_headers.items(), *client.default_headers.items()):
-            if isinstance(value, str):
-                headers[name] = value
+    def _poster(self) -> Poster:
+        client = self._client
+        given = {name.lower(): value for name, value in (*client.auth_headers.items(), *client.default_headers.items())}
+        headers = {name: value for name, value in given.items() if isinstance(value, str) and self._endpoint.gets(name)}
         url = client.base_url.copy_with(path=f"{client.base_url.path.rstrip('/')}/chat/completions")
         url = url.copy_merge_params(cast(Any, client.default_query)) if client.default_query else url
-        timeout = {"timeout": self._options["timeout"].as_dict()}
-        return partial(httpx2.Request, "POST", url, headers=headers, extensions=timeout)
+        return Poster(self._options["http_client"], url, headers)
 
     def batch_line(self, request: Request) -> Line:
         return batch_line(request.id, request_body(self._spec.name, request, self._cap_name))
@@ -153,11 +150,3 @@ class OpenAIBackend(Backend, BatchApi):
 
     async def close(self) -> None:
         await self._client.close()
-
-
-def _error_in(response: httpx2.Response) -> Any:
-    try:
-        body = response.json()
-    except ValueError:
-        return response.text
-    return body.get("error", body) if isinstance(body, dict) else body
