@@ -201,3 +201,20 @@ def test_an_example_of_another_condition_restates_its_story(bigtom, server):
     assert bigtom(line, "1shot-cot@backward_difference_p_p").status == 0
     assert server.calls[0].body["messages"][1]["content"].endswith("and the other is 30 cm long.\nAnswer: B")
     assert "a condition of `physics`" in bigtom(line, "1shot@1_forward_belief_true_belief").err
+
+
+def test_a_method_that_was_mended_completes_the_run_and_the_old_answers_stay(server, split):
+    def method(fails_on):
+        async def own(question, ask):
+            reply = await ask(question.prompt())
+            return 1 / 0 if fails_on in question.story else reply
+
+        return own
+
+    given = {"conditions": "1_percept*", "dispatch": Dispatch(concurrency=1)}
+    with pytest.raises(InputError, match="ZeroDivisionError"):
+        evaluate(split, server.model(), "run", methods=method("ab3"), **given)
+    evaluate(split, server.model(), "run", methods=method("nothing"), **given)
+    old, new = (found := report("run")).tables
+    assert (old.statuses["answered"], new.statuses["answered"], found.complete, len(server.calls)) == (3, 4, True, 4)
+    assert "FULLER" in old.flags[0]

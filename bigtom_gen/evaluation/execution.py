@@ -21,6 +21,7 @@ from bigtom_gen.models.concurrency import run_sync
 from bigtom_gen.models.dispatch import Dispatch
 from bigtom_gen.models.forecast import Forecast, Planned, forecast
 from bigtom_gen.models.pool import Pool, open_pool
+from bigtom_gen.store.results import Asked, Trial
 from bigtom_gen.store.runs import ASKED, Run, existing_run
 
 GRADER = "The grader adds a call for each reply that cannot be read."
@@ -113,11 +114,23 @@ def _note_plan(run: Run, plan: Plan, entrants: list[Entrant]) -> None:
         run.ask(candidate.asked, plan.questions)
         if isinstance(candidate.method, JinjaFile):
             run.manifest.prompts[str(candidate.asked.prompt)] = candidate.method.source
+    _give_up_reworded(run, [each.asked for entrant in entrants for each in entrant.candidates], set(plan.questions))
     run.manifest.commands += [command for command in plan.manifest.commands if command not in run.manifest.commands]
     asked = {question[0] for each in run.asked for question in each.questions}
     run.items = [item for item in plan.items.values() if item.id in asked]
     run.manifest.split, run.manifest.table = plan.manifest.split, plan.manifest.table
     run.save_plan()
+
+
+def _give_up_reworded(run: Run, ways: list[Asked], questions: set[Trial]) -> None:
+    """A prompt or code that has been changed can no longer be asked, so what it lacks would be missing for ever."""
+    now = {way.series for way in ways}
+    for old in (old for old in run.asked if old.series not in now):
+        if any(old.model_copy(update={"prompt": way.prompt}).series == way.series for way in ways):
+            lacking = questions - {question for series, question in answers_in(run) if series == old.series}
+            old.questions = [question for question in old.questions if question not in lacking]
+            run.results = [row for row in run.results if row.series != old.series or row.question not in lacking]
+    run.asked = [asked for asked in run.asked if asked.questions]
 
 
 def _has_begun(entrant: Entrant) -> bool:

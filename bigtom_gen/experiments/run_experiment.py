@@ -16,7 +16,7 @@ from bigtom_gen.experiments.shares import Shares
 from bigtom_gen.models.dispatch import Dispatch
 from bigtom_gen.models.forecast import Forecast, combined
 from bigtom_gen.reports.report import Report, report
-from bigtom_gen.store.runs import EXPERIMENT, ExperimentManifest
+from bigtom_gen.store.experiments import EXPERIMENT, ExperimentManifest
 from bigtom_gen.store.splits import bundled_splits, load_split
 
 _SHARED = ("limit", "per_scenario", "both_orders", "samples", "scoring", "seed")

@@ -18,9 +18,10 @@ from bigtom_gen.reports.sections import build_sections
 from bigtom_gen.reports.series import Series, by_split, on_common_questions, series_of
 from bigtom_gen.reports.sheets import Sheet
 from bigtom_gen.reports.tables import factors_of
+from bigtom_gen.store.experiments import experiment_runs, runs_in
 from bigtom_gen.store.frames import Frame, answers_frame, flattened
 from bigtom_gen.store.plays import Play, load_play
-from bigtom_gen.store.runs import Run, experiment_runs, run_kind, runs_in
+from bigtom_gen.store.runs import Run, run_kind
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

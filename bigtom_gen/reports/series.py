@@ -14,9 +14,10 @@ from bigtom_gen.evaluation.recovery import load_run
 from bigtom_gen.evaluation.selection import matching
 from bigtom_gen.models.spec import ModelSpec
 from bigtom_gen.reports.scores import scored, statuses
+from bigtom_gen.store.experiments import runs_in
 from bigtom_gen.store.frames import Frame, answers_frame
 from bigtom_gen.store.results import Way
-from bigtom_gen.store.runs import Run, runs_in
+from bigtom_gen.store.runs import Run
 
 Runs = StrPath | Run | Sequence[StrPath | Run]
 

@@ -16,14 +16,13 @@ from bigtom_gen.core.files import StrPath, read_manifest, read_records, release,
 from bigtom_gen.core.items import Item
 from bigtom_gen.core.kinds import KINDS
 from bigtom_gen.families.suites import Layout
+from bigtom_gen.store.experiments import EXPERIMENT, experiment_runs
 from bigtom_gen.store.frames import Frame, answers_frame, flattened
 from bigtom_gen.store.results import Asked, Result, Trial, Way, if_given
 from bigtom_gen.store.splits import Role, Split
 
 FORMAT = 1
 ASKED = "asked.jsonl"
-# The file of a folder whose runs are those of one experiment.
-EXPERIMENT = "experiment.json"
 W = TypeVar("W", bound=Way)
 
 
@@ -64,12 +63,6 @@ class GraderUsed(ModelUsed):
 
 class _Kind(BaseModel):
     kind: str = "eval"
-
-
-class ExperimentManifest(BaseModel):
-    format: int = FORMAT
-    release: str = release()
-    runs: list[str]
 
 
 class RunManifest(BaseModel):
@@ -169,21 +162,6 @@ def holds_run(folder: Path, kind: str) -> bool:
 
 def existing_run(folder: Path, kind: str) -> Run | None:
     return read_run(folder) if holds_run(folder, kind) else None
-
-
-def experiment_runs(given: object) -> list[Path]:
-    """If this is an experiment's folder, those of the runs that it has or is to have."""
-    if not (isinstance(given, str | Path) and Path(given, EXPERIMENT).is_file()):
-        return []
-    wanted = read_manifest(Path(given, EXPERIMENT), ExperimentManifest, FORMAT).runs
-    found = sorted(path.parent.name for path in Path(given).glob("*/run.json"))
-    return [Path(given, Path(name).name) for name in dict.fromkeys([*wanted, *found])]
-
-
-def runs_in(given: Iterable[Any]) -> list[Any]:
-    """An experiment's folder stands for its runs."""
-    begun = ([path for path in experiment_runs(each) if (path / "run.json").exists()] or [each] for each in given)
-    return [run for own in begun for run in own]
 
 
 def run_kind(run: StrPath | Run) -> str:

@@ -85,7 +85,7 @@ def cross_evaluate(
     # What `evaluate` would refuse is refused now, before any generation is paid for.
     chosen = load_suite(suite, load_template(template))
     named = suite or (chosen.name if chosen.template.is_bundled else str(chosen.path))
-    asked = [find_method(method, chosen) for method in as_list(methods)]
+    asked = list({each.name: each for each in (find_method(method, chosen) for method in as_list(methods))}.values())
     matching_names(list(chosen.family.conditions), as_list(conditions))
 
     def write(writer: ModelSpec) -> Any:
@@ -111,7 +111,7 @@ def cross_evaluate(
             specs,
             path,
             suite=named if is_split else None,
-            methods=asked,
+            methods=methods if is_split else asked,
             conditions=conditions,
             seed=seed,
             settings=settings,
