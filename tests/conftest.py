@@ -23,6 +23,12 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_ignore_collect(collection_path, config):
+    """A file of nothing but slow tests would load torch for nothing."""
+    is_test = config.option.markexpr == "not slow" and collection_path.match("test_*.py")
+    return (is_test and "\npytestmark = pytest.mark.slow\n" in collection_path.read_text(encoding="utf-8")) or None
+
+
 def pytest_collection_modifyitems(items):
     """The slow tests go first, so that no core is left waiting for one at the end."""
     items.sort(key=lambda item: "slow" not in item.keywords)
@@ -40,7 +46,7 @@ def isolated(request, monkeypatch, tmp_path):
     monkeypatch.setattr("bigtom_gen.models.pacing.FIRST_DELAY_S", 0.002)
     monkeypatch.setattr("bigtom_gen.models.batches.FIRST_POLL_S", 0.01)
     monkeypatch.setattr("bigtom_gen.models.batches.QUIET_S", 0.02)
-    monkeypatch.setattr("bigtom_gen.models.journal.FLUSH_S", 0)
+    monkeypatch.setattr("bigtom_gen.models.journal.FLUSHED_FIRST", 0)
     monkeypatch.setenv("ANTHROPIC_CONFIG_DIR", str(tmp_path))
     if "slow" not in request.keywords:
         resolve = socket.getaddrinfo

@@ -16,6 +16,7 @@ def builtin():
     return bigtom_gen.load_split("builtin")
 
 
+@pytest.mark.slow
 def test_every_scenario_has_every_suites_slots_and_passes_the_rules(builtin):
     recipe = Recipe.of(builtin.template())
     assert len(builtin.scenarios) == 200
@@ -25,6 +26,7 @@ def test_every_scenario_has_every_suites_slots_and_passes_the_rules(builtin):
     assert 6400 < counts[3] <= 7200
 
 
+@pytest.mark.slow
 def test_it_is_more_varied_than_bigtom(builtin):
     diversity = bigtom_gen.audit(builtin, conditions="1_percept*", encoder=False).diversity
     assert diversity.names >= 195

@@ -12,13 +12,13 @@ from bigtom_gen.evaluation.methods.lookup import ZERO_SHOT
 
 torch = pytest.importorskip("torch", reason="the `local` extra is not installed")
 transformers = pytest.importorskip("transformers", reason="the `local` extra is not installed")
+pytestmark = pytest.mark.slow
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 TINY = {"vocab_size": 64, "hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4, "initializer_range": 0.3}
 GATED = {"intermediate_size": 32, "num_key_value_heads": 2}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("architecture", "options", "packs"),
     [
@@ -86,7 +86,6 @@ def test_a_folder_without_a_model_stops_with_one_line(bigtom, split):
     assert "cannot load" in outcome.err
 
 
-@pytest.mark.slow
 def test_a_real_model_is_scored_by_the_log_probability_of_each_letter(split):
     run = bigtom_gen.evaluate(split, f"hf/{SMOL}", "run", limit=1, conditions="1_forward_*_belief", both_orders=True)
     tokenizer = transformers.AutoTokenizer.from_pretrained(SMOL)
@@ -102,7 +101,6 @@ def test_a_real_model_is_scored_by_the_log_probability_of_each_letter(split):
         assert (result.scoring, result.choice) == ("logprob", result.order[shown.argmax()])
 
 
-@pytest.mark.slow
 def test_a_real_model_writes_text_when_it_reasons_or_is_asked_to(bigtom, split):
     line = f"eval split --model hf/{SMOL} -o run --limit 2 --condition 1_percept*"
     assert bigtom(f"{line} --method 1shot-cot --max-tokens 2").status == 0
@@ -111,7 +109,6 @@ def test_a_real_model_writes_text_when_it_reasons_or_is_asked_to(bigtom, split):
     assert rows == [("text", "truncated", True)] * 2 + [("text", "answered", True)] * 2
 
 
-@pytest.mark.slow
 def test_a_real_model_is_held_to_the_schema():
     from bigtom_gen.models.backends.local.writing import Writer
 

@@ -13,6 +13,7 @@ from bigtom_gen.core.requests import Request
 torch = pytest.importorskip("torch", reason="the `local` extra is not installed")
 transformers = pytest.importorskip("transformers", reason="the `local` extra is not installed")
 tokenizers = pytest.importorskip("tokenizers", reason="the `local` extra is not installed")
+pytestmark = pytest.mark.slow
 
 TURNS = "{% for m in messages %}<{{ m.role }}>{{ BEFORE if m.role == 'assistant' }}{{ m.content }}{% endfor %}"
 

@@ -16,8 +16,8 @@ from bigtom_gen.store.locks import in_use
 
 FILE = "journal.sqlite"
 FORMAT = 1
-# The seconds that may go on waiting for the disk: so many at first, and a share of the time since.
-FLUSH_S, FLUSH_SHARE, FLUSH_LATER_S = 0.25, 0.01, 0.2
+# So many writes are flushed at once. After them, that may take a share of the time, and the rest wait a moment.
+FLUSHED_FIRST, FLUSH_SHARE, FLUSH_LATER_S = 40, 0.01, 0.2
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS calls (
@@ -41,7 +41,7 @@ class Journal:
         self.folder, self._path = folder, folder / FILE
         # The replies of a batch are new to the command that picks it up, though it reads them from here.
         self._collected: set[str] = set()
-        self._opened, self._flushing = time.monotonic(), 0.0
+        self._opened, self._flushing, self._writes = time.monotonic(), 0.0, 0
         self._timer: asyncio.TimerHandle | None = None
         if create:
             folder.mkdir(parents=True, exist_ok=True)
@@ -139,7 +139,8 @@ class Journal:
             self._db.execute(statement, values)
         except sqlite3.Error as error:
             raise self._unwritable(error) from None
-        if self._flushing < FLUSH_S + FLUSH_SHARE * (time.monotonic() - self._opened):
+        self._writes += 1
+        if self._writes <= FLUSHED_FIRST or self._flushing < FLUSH_SHARE * (time.monotonic() - self._opened):
             self._flush()
         elif not self._timer:
             self._timer = asyncio.get_running_loop().call_later(FLUSH_LATER_S, self._flush)
@@ -151,7 +152,7 @@ class Journal:
         # What cannot be moved is still safe where it is.
         with suppress(sqlite3.Error):
             self._db.execute("PRAGMA wal_checkpoint")
-        self._flushing += time.monotonic() - started
+        self._flushing += (time.monotonic() - started) * (self._writes > FLUSHED_FIRST)
 
     def _cancel_flush(self) -> None:
         if self._timer:
