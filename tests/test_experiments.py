@@ -117,4 +117,5 @@ models:
     requests = read_jsonl("work/box/requests.jsonl")
     write_jsonl("work/box/answers.jsonl", [{"custom_id": each["custom_id"], "content": "A"} for each in requests])
     tables = bigtom_gen.run_experiment("work/e.yaml").tables
+    assert [table.name for table in tables[:2]] == ["mine, letter=A", "mine, letter=B"]
     assert [table.letters for table in tables] == [{"A": 4}, {"B": 4}, {"A": 4}, {"A": 4}]

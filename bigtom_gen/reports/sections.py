@@ -11,7 +11,7 @@ from bigtom_gen.reports.failures import Shown
 from bigtom_gen.reports.findings import Findings
 from bigtom_gen.reports.games import game_sheets, saying_sheets, transcript_sheets
 from bigtom_gen.reports.grids import grid_of, humans_note, rating_sheets
-from bigtom_gen.reports.series import system_of
+from bigtom_gen.reports.series import settings_of, system_of
 from bigtom_gen.reports.sheets import Sheet, percent, points
 from bigtom_gen.reports.study_sheets import study_sheets
 from bigtom_gen.reports.tables import JOINT, Row, Table, headline
@@ -52,7 +52,6 @@ def _where(report: Findings, record: Any) -> str:
 
 def _scores(report: Findings) -> Iterator[Sheet]:
     for table in report.tables:
-        settings = [f"{name}={value}" for name, value in table.settings.items()]
         system = [system_of(table.system)] if table.system else []
         grader = [f"{table.graded} replies settled by {table.grader}"] if table.grader else []
         notes = [
@@ -63,7 +62,7 @@ def _scores(report: Findings) -> Iterator[Sheet]:
             *(f"! {flag}" for flag in table.flags),
         ]
         scoring = f"scored by {table.scoring}" + (" at every position" if table.rotated else "")
-        title = ", ".join([table.model, table.method, scoring, *settings, *system, *grader])
+        title = ", ".join([table.model, table.method, scoring, *settings_of(table.settings), *system, *grader])
         yield Sheet(title, notes, grid_of(table.rows, table.columns, percent))
         yield from rating_sheets(table.name, table.ratings)
     humans = (humans_note(table) for table in report.tables if any(row.humans for row in table.rows))

@@ -1,8 +1,9 @@
 """A series: one model's answers under one method and settings, in one run. Nothing is pooled across series."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.files import StrPath, as_list
@@ -122,6 +123,11 @@ def on_common_questions(series: Sequence[Series]) -> list[Series]:
     ]
 
 
+def settings_of(settings: Mapping[str, Any]) -> list[str]:
+    plain = (pair for pair in settings.items() if pair[0] != "extra")
+    return [f"{name}={value}" for name, value in [*plain, *settings.get("extra", {}).items()]]
+
+
 def system_of(text: str | None) -> str:
     """Short, and yet different for each text."""
     if not text:
@@ -158,7 +164,7 @@ def _named(series: list[Series]) -> Iterator[Series]:
 
 def _traits(series: Series) -> tuple[str, ...]:
     way = series.way
-    settings = " ".join(f"{name}={value}" for name, value in way.settings.items()) or "default settings"
+    settings = " ".join(settings_of(way.settings)) or "default settings"
     orders = "every position" if way.rotated else "order by order"
     grader, prompt = f"grader {way.grader or 'none'}", f"prompt {way.prompt}"
     return way.scoring, settings, system_of(way.system), grader, prompt, orders, str(series.run.path)

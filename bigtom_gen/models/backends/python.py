@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import anyio
@@ -30,7 +30,7 @@ class PythonBackend(Backend):
         target = import_named(spec.name) if spec.target is None else spec.target
         if isinstance(target, type):
             with blaming(target.__name__):
-                target = target()
+                target = _instance(target)
         if not (callable(target) or isinstance(target, Backend)):
             raise InputError(f"{spec.spec} is neither a function of the messages nor a bigtom_gen.Backend.")
         self._own = target if isinstance(target, Backend) else FunctionBackend(spec.label, target, concurrency)
@@ -98,6 +98,12 @@ class FunctionBackend(Backend):
             self._signature.bind_partial([], **{name: None})
             return True
         return False
+
+
+@lru_cache(maxsize=8)
+def _instance(kind: type) -> Any:
+    """It may load a model, and an experiment opens it for each setting and suite."""
+    return kind()
 
 
 def _keywords(settings: Settings) -> dict[str, Any]:
