@@ -10,7 +10,7 @@ from typing import Any, Protocol, cast
 from bigtom_gen.core.errors import InputError, unknown
 from bigtom_gen.core.failures import CallFailed, Pending
 from bigtom_gen.core.interfaces import Method, Question
-from bigtom_gen.core.items import LETTERS, Item, Order
+from bigtom_gen.core.items import LETTERED, LETTERS, Item, Order
 from bigtom_gen.core.kinds import ANSWER, KINDS, Kinds
 from bigtom_gen.core.prompts import render, reworded
 from bigtom_gen.core.requests import Message, Reply, Request, Settings
@@ -142,7 +142,7 @@ class Candidate:
 
     async def _grade(self, said: str, question: Question) -> Any:
         """The grader sees neither story nor key, so it cannot answer in the model's place."""
-        if not self.grader or question.kind.name not in KINDS:
+        if not self.grader or question.kind.name not in LETTERED:
             return None
         options = list(zip(LETTERS, question.options, strict=False))
         prompt = render(

@@ -10,6 +10,7 @@ from typing import Any
 from bigtom_gen.core.errors import BigtomError
 from bigtom_gen.core.failures import CallFailed
 from bigtom_gen.core.files import StrPath
+from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.requests import Reply, Request
 from bigtom_gen.evaluation.answering import Candidate
 from bigtom_gen.evaluation.implied import add_defaults, graders_in, implied_gaps
@@ -88,9 +89,7 @@ def _gaps(run: Run) -> list[tuple[Asked, list[Trial]]]:
         known = {asked.series for asked in run.asked}
         # Deleting a series' line gives up what it lacks.
         run.results = [row for row in run.results if row.status != "error" or row.series in known]
-    rows: dict[tuple[Any, ...], list[Result]] = {}
-    for row in run.results:
-        rows.setdefault(row.series, []).append(row)
+    rows = grouped(run.results, lambda row: row.series)
     for own in rows.values():
         run.ask(own[0], (row.question for row in own))
     implied, gaps = [] if run.is_planned else list(implied_gaps(run)), []

@@ -7,14 +7,14 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from bigtom_gen.core.errors import InputError
-from bigtom_gen.models.spec import ModelSpec
+from bigtom_gen.models.spec import PROVIDERS, ModelSpec
 
 _HUB_NAME = re.compile(r"\w[\w.:-]*(/[\w.:-]+)?")
 _PATH = re.compile(r"[/\\~.]|[A-Za-z]:")
 # In notes and cards. Links to public pages stay.
 _ANY_ENDPOINT = re.compile(r"https?://(?:localhost|[\d.]{7,}|[\w.-]+:\d+|\S+/v1\b)[^\s\"'`)]*")
 _ANY_PATH = re.compile(r"(?<![\w:/.)])(?:~?(?:/[\w.-]+){2,}|[A-Z]:\\\S+)")
-_SPEC = re.compile(r"(openai|anthropic|hf|file|py)/.+", re.IGNORECASE)
+_SPEC = re.compile(f"({'|'.join(PROVIDERS)})/.+", re.IGNORECASE)
 
 
 class Censor:

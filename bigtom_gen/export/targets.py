@@ -83,7 +83,7 @@ def _expanded(
     suites = load_suites(names, template)
     if not names:
         known = [*suites, *(load_suite(name, template, template.path) for name in template.spec.more_suites)]
-        suites = [suite for suite in known if not all(map(suite.lacking, split.scenarios))]
+        suites = [suite for suite in known if suite.fits(split.scenarios)]
         if left_out := [suite.name for suite in known if suite not in suites]:
             log.warning("%s lacks the slots of %s, which are left out.", split.name, ", ".join(left_out))
     if not suites:

@@ -108,6 +108,10 @@ class Suite:
         empty = (slot for slot in self.family.slots if not scenario.slots.get(slot, "").strip())
         return sorted(slot for slot in empty if not (slot in known and known[slot].may_be_empty))
 
+    def fits(self, scenarios: Iterable[Scenario]) -> bool:
+        """Whether any of them has its slots."""
+        return not all(map(self.lacking, scenarios))
+
     def require_slots(self, scenarios: Iterable[Scenario]) -> None:
         for scenario in scenarios:
             if missing := self.lacking(scenario):
@@ -140,7 +144,7 @@ def load_suites(names: Sequence[SuiteLike], template: Template) -> list[Suite]:
 
 def fitting_suites(names: Sequence[StrPath], template: Template, scenarios: Sequence[Scenario]) -> list[Suite]:
     """The named suites, or else those of the template's whose slots some scenario has."""
-    return [suite for suite in load_suites(names, template) if names or not all(map(suite.lacking, scenarios))]
+    return [suite for suite in load_suites(names, template) if names or suite.fits(scenarios)]
 
 
 def load_suite(name: SuiteLike | None, template: Template, named_by: Path | None = None) -> Suite:
@@ -180,10 +184,14 @@ def _of_family(family: Family, template: Template) -> Suite:
     return Suite(family, template, layout, representative=next(iter(family.conditions), None))
 
 
+def bundled_suites() -> dict[str, Path]:
+    return {path.stem: path for path in bundled("conditions").glob("*.yaml")}
+
+
 def bundled_layout(suite: str) -> Layout:
     """That of the bundled suite of this name, if there is one."""
-    known = {path.stem: path for path in bundled("conditions").glob("*.yaml")}
-    return load_yaml(known[suite], SuiteFile).table if suite in known else Layout()
+    path = bundled_suites().get(suite)
+    return load_yaml(path, SuiteFile).table if path else Layout()
 
 
 def load_stories(name: StrPath, template: Template, scenarios: Sequence[Scenario]) -> tuple[Suite, Nested]:

@@ -15,11 +15,9 @@ from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
-from pydantic import TypeAdapter
-
 from bigtom_gen.core.errors import BigtomError, InputError, Waiting
 from bigtom_gen.core.failures import CallFailed, Missing, Oversized, Pending, Throttled, Transient
-from bigtom_gen.core.files import read_manifest, write_bytes
+from bigtom_gen.core.files import adapter_of, read_manifest, write_bytes
 from bigtom_gen.core.requests import Reply, Request
 from bigtom_gen.models.backends.batch_api import Batch, BatchApi, Line
 from bigtom_gen.models.calls import Call, Outcome, settle
@@ -215,4 +213,4 @@ class Batches:
         return [read_manifest(path, Batch, FORMAT) for path in sorted((self._journal.folder / FOLDER).glob("*.json"))]
 
     def _note(self, batch: Batch) -> None:
-        write_bytes(self._path(batch), [TypeAdapter(Batch).dump_json(batch)])
+        write_bytes(self._path(batch), [adapter_of(Batch).dump_json(batch)])

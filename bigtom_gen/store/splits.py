@@ -23,7 +23,7 @@ from bigtom_gen.core.items import Item
 from bigtom_gen.core.scenarios import Scenario
 from bigtom_gen.families.causal.template import Template, load_template
 from bigtom_gen.families.fixed import Fixed
-from bigtom_gen.families.suites import Suite, SuiteLike, load_suite
+from bigtom_gen.families.suites import Suite, SuiteLike, bundled_suites, load_suite
 from bigtom_gen.store.frames import Frame, flattened, items_frame, scenarios_frame
 from bigtom_gen.store.turns import with_turns
 
@@ -110,7 +110,7 @@ class Split:
             return None
         if (self.path / OWN_SUITE).exists():
             return self.path / OWN_SUITE
-        return next((path.stem for path in bundled("conditions").glob("*.yaml") if path.stem == names[0]), None)
+        return next((name for name in bundled_suites() if name == names[0]), None)
 
     def to_pandas(self, suite: SuiteLike | None = None, *, seed: int = 0) -> Frame:
         """A row for each scenario, with a column for each slot; or, given a suite, a row for each of its items."""

@@ -13,6 +13,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from bigtom_gen.core.errors import InputError, unknown
 from bigtom_gen.core.files import read_text
 from bigtom_gen.core.interfaces import Ask, Method, Question
+from bigtom_gen.core.items import LETTERED
 from bigtom_gen.core.kinds import KINDS
 from bigtom_gen.core.prompts import reworded
 from bigtom_gen.core.requests import Message, Reply
@@ -45,7 +46,7 @@ class Shots(OnePrompt):
         if not self.example:
             return [{"role": "user", "content": question.prompt(reasons=self.reasons)}]
         # A bundled kind's note says how it differs from the example's.
-        is_alike = question.kind.name in KINDS
+        is_alike = question.kind.name in LETTERED
         return [
             {"role": "user", "content": self.example.question.prompt(reasons=self.reasons)},
             {"role": "assistant", "content": self.example.reply(reasons=self.reasons)},

@@ -59,8 +59,8 @@ class Errors:
             cause = self._shown(str(error)) or "timed out"
             raise Transient(f"no reply from {self._url} ({cause})", billed=billed) from None
 
-    def outcome(self, status: int, body: object) -> Outcome:
-        return self.reply_in(status, body) or self.of_status(status, body)
+    def outcome(self, status: int, body: object, headers: Mapping[str, str] | None = None) -> Outcome:
+        return self.reply_in(status, body) or self.of_status(status, body, headers)
 
     def reply_in(self, status: int, body: object) -> Reply | None:
         reply = reply_in_error(status, body)

@@ -54,7 +54,7 @@ class OpenAIBackend(Backend, BatchApi):
             outcome = self._outcome(200, body)
         else:
             body = body.get("error", body) if isinstance(body, dict) else body
-            outcome = self._errors.reply_in(status, body) or self._errors.of_status(status, body, headers)
+            outcome = self._errors.outcome(status, body, headers)
         if isinstance(outcome, Exception):
             raise outcome
         return outcome if self.is_definite else require_whole_prompt(request, outcome)
