@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from loopback import Says
-from samples import all_slots, write_split
+from samples import all_slots, write_jsonl, write_split
 
 import bigtom_gen
 from bigtom_gen.core.seeds import draw
@@ -49,6 +49,13 @@ def command(line):
     )
 
 
+def assert_reported(table, logs):
+    (ours,) = bigtom_gen.report(logs).tables
+    assert (ours.method, ours.item_set, ours.accuracy) == (table.method, table.item_set, table.accuracy)
+    assert [(row.title, row.cells) for row in ours.rows] == [(row.title, row.cells) for row in table.rows]
+    return ours
+
+
 def assert_same(table, metrics):
     assert metrics["accuracy"] == pytest.approx(table.accuracy.accuracy)
     joints = {f"{row.title} joint": row.cells["joint"].accuracy for row in table.rows if "joint" in row.cells}
@@ -72,6 +79,7 @@ def test_inspect_gives_the_same_scores(reference, server, task, suite, method):
     (log,) = (json.loads(path.read_text()) for path in Path("elsewhere/logs").glob("2*.json"))
     assert set(map(chat, server.calls)) == prompts
     assert_same(table, {name: found["value"] for name, found in log["results"]["scores"][0]["metrics"].items()})
+    assert assert_reported(table, "elsewhere/logs").statuses["truncated"] > 0
 
 
 @pytest.mark.parametrize(("suite", "method"), [("paper", "0shot"), ("alterations", "1shot-cot")])
@@ -83,3 +91,19 @@ def test_lm_eval_gives_the_same_scores(reference, server, suite, method):
     (log,) = (json.loads(path.read_text()) for path in Path("elsewhere/logs").rglob("results*.json"))
     assert set(map(chat, server.calls)) == prompts
     assert_same(table, {name.removesuffix(",none"): value for name, value in log["results"][f"bigtom_{suite}"].items()})
+    assert assert_reported(table, next(Path("elsewhere/logs").rglob("results*.json"))).model == "m"
+
+
+def test_open_questions_go_through_inspects_own_log_format(server):
+    rows = [
+        {"story": f"Story {n // 3}.", "question": f"Where, {n}?", "answer": "box" if n < 3 else "bag"} for n in range(4)
+    ]
+    write_jsonl("q.jsonl", rows)
+    bigtom_gen.export_split(bigtom_gen.import_split("q.jsonl", "set"), "out", "inspect")
+    server.script = lambda call: "Answer: in the box"
+    command(f"inspect eval ../out/bigtom.py --model openai-api/loop/m --model-base-url {server.url}/v1 --display none")
+    (log,) = Path("elsewhere/logs").glob("*.eval")
+    assert bigtom_gen.report(log).tables[0].accuracy.value == pytest.approx(3 / 4)
+    log.write_bytes(log.read_bytes()[:500])
+    with pytest.raises(bigtom_gen.InputError, match="not a whole log"):
+        bigtom_gen.report(log)

@@ -60,7 +60,7 @@ def test_a_frame_of_items_keeps_its_ids_and_a_group_spans_stories(server):
         ([FIELDS, FIELDS], "item 2: an earlier item has the id"),
         ([FIELDS | {"answer": "B"}], "must count from 0 to 1, and is 'B'"),
         ([FIELDS | {"answer": True}], "must count from 0 to 1"),
-        ([FIELDS | {"options": []}], "or else an answer kind of your own"),
+        ([FIELDS | {"options": ["Out"]}], "it needs 2 to 26 options"),
         ([FIELDS | {"kind": "number"}], "unknown kind 'number'"),
         ([FIELDS | {"options": {"A": "In", "B": "Out"}}], "a list of texts"),
         ([FIELDS | {"condition": 1}], "must be texts"),

@@ -35,10 +35,12 @@ def study():
     write_split("split", 8)
     with ExitStack() as running:
 
-        def start(*splits, mode="answer", conditions=PAIR, items=4, per_item=3, checks=1, run="run", texts=None):
+        def start(
+            *splits, mode="answer", conditions=PAIR, items=4, per_item=3, checks=1, run="run", texts=None, suite="paper"
+        ):
             running.close()
             design = Design.of(mode, conditions, None, items, per_item, checks)
-            opened = open_study(splits or ["split"], Path(run), "paper", design, 0, texts or Texts(code="C0DE"))
+            opened = open_study(splits or ["split"], Path(run), suite, design, 0, texts or Texts(code="C0DE"))
             site = StudySite(running.enter_context(opened)).build()
             return lambda query="": Visitor(TestClient(site), query)
 
@@ -466,3 +468,22 @@ def test_a_study_in_chromium_by_keyboard_on_a_phone(mode, server):
     (found,) = reported()["studies"]
     assert (found["participants"]["counted"], found["answers"]) == (1, 2)
     assert found["accuracy"]["accuracy"] == 1 if mode == "answer" else found["quality"]["split"]["key"]["mean"] == 2
+
+
+def test_open_questions_are_typed_and_only_short_keys_are_scored(study):
+    keys = ["red_box", "red_box", "wherever she saw it last of all"]
+    write_jsonl(
+        "q.jsonl", [{"story": f"Story {n}.", "question": "Where?", "answer": key} for n, key in enumerate(keys)]
+    )
+    bigtom_gen.import_split("q.jsonl", "set")
+    visitor = study("set", conditions=[], items=3, checks=0, suite=None)()
+    page = visitor.begin()
+    assert "red_box" not in page.text
+    assert visitor.browser.post("/", data=fields(page) | {"typed": " ? "}).status_code == 422
+    for _ in keys:
+        page = visitor.browser.post(
+            "/", data=fields(page) | {"typed": "<b>bag" if "Story 1" in page.text else "The red box"}
+        )
+    assert Counter(row["correct"] for row in read_jsonl("run/results.jsonl")) == {True: 1, False: 1, None: 1}
+    (found,) = reported()["studies"]
+    assert (found["accuracy"]["accuracy"], found["disputes"][0]["key"]) == (0.5, "red_box")

@@ -28,12 +28,13 @@ def evaluate(
     condition: options.Conditions = None,
     limit: options.Limit = None,
     per_scenario: Annotated[int | None, Option(help="Only so many items of each scenario, drawn evenly.")] = None,
+    is_open: Annotated[bool, Option("--open", help="Ask without the options, for an answer in words.")] = False,
     both_orders: Annotated[
         bool, Option("--both-orders", help="Ask each item with every option at every position.")
     ] = False,
     samples: Annotated[int, Option(help="How often each item is asked.")] = 1,
     scoring: Annotated[str | None, Option(help="text, or logprob (the default for hf/ without -cot).")] = None,
-    grader: Annotated[str | None, Option(help="A model that settles replies which could not be read.")] = None,
+    grader: Annotated[str | None, Option(help="A model that settles unread replies, and long open answers.")] = None,
     seed: options.Seed = 0,
     template: options.OtherTemplate = None,
     as_json: options.Json = False,
@@ -57,6 +58,7 @@ def evaluate(
         conditions=condition or (),
         limit=limit,
         per_scenario=per_scenario,
+        open=is_open,
         both_orders=both_orders,
         samples=samples,
         scoring=scoring,
@@ -97,7 +99,10 @@ def run(
 @outputs.writing
 def report(
     runs: Annotated[
-        list[Path], Argument(metavar="RUN...", help="Folders written by `eval`, `run`, `study` or `play`.")
+        list[Path],
+        Argument(
+            metavar="RUN...", help="Folders written by `eval`, `run`, `study` or `play`, or logs of Inspect or lm-eval."
+        ),
     ],
     by: Annotated[list[str] | None, Option(metavar="FACTOR", help="A factor, or `condition`. Repeatable.")] = None,
     condition: options.Conditions = None,
@@ -107,8 +112,8 @@ def report(
     section: Annotated[
         list[str] | None,
         Option(
-            help="scores, overview, studies, games, saying, comparisons, effects, position, distances, usage, "
-            "failures or transcripts. Repeatable."
+            help="scores, overview, benchmarks, studies, games, saying, comparisons, effects, position, distances, "
+            "usage, failures or transcripts. Repeatable."
         ),
     ] = None,
     seed: options.Seed = 0,

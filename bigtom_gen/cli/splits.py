@@ -1,6 +1,5 @@
 """The commands that make, examine and convert splits."""
 
-import logging
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -10,8 +9,6 @@ from typer import Argument, Option
 import bigtom_gen as api
 from bigtom_gen.cli import options
 from bigtom_gen.core.errors import InputError
-
-log = logging.getLogger(__name__)
 
 
 @options.calling
@@ -158,12 +155,29 @@ def export(
 
 
 def import_split(
-    file: Annotated[Path, Argument(metavar="FILE", help="A file like bigtom.csv, or the folder of an export to hf.")],
+    source: Annotated[
+        str,
+        Argument(
+            metavar="FILE",
+            help="Questions as CSV, XLSX, JSON, JSON Lines, parquet or hf/OWNER/NAME; ToMi, Hi-ToM, ToMBench or "
+            "bigtom.csv as published; or an export to hf.",
+        ),
+    ],
     split: options.NewSplit,
-    generator: Annotated[str | None, Option(metavar="NAME", help="The model that wrote the scenarios.")] = None,
+    field: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME=COLUMN", help="The column of: story, question, options, answer, cluster, group. Repeatable."
+        ),
+    ] = None,
+    part: Annotated[str | None, Option(help="A sheet, or a dataset's SPLIT or CONFIG/SPLIT. Default: test.")] = None,
+    generator: Annotated[str | None, Option(metavar="NAME", help="The model that wrote the stories.")] = None,
 ) -> None:
-    """Make a split from the BigToM authors' file, or from an export.
+    """Make a split from a question set, from the BigToM authors' file, or from an export.
 
-    Example: `bigtom import bigtom.csv authors --generator gpt-4`
+    Example: `bigtom import questions.csv mine --field story=context`
     """
-    log.info("%s: %d scenarios imported.", split, len(api.import_split(file, split, generator=generator).scenarios))
+    pairs = [(name.strip().lower(), column) for name, _, column in (text.partition("=") for text in field or ())]
+    if not all(column.strip() for _, column in pairs) or len(dict(pairs)) < len(pairs):
+        raise InputError("--field takes each NAME=COLUMN once, as in story=context. Several options: options=A,B,C.")
+    api.import_split(source, split, fields=dict(pairs), part=part, generator=generator)

@@ -17,7 +17,10 @@ StrPath = str | Path
 MAX_TEXT_BYTES, MAX_LINES_BYTES, MAX_LINE = 500 * 10**6, 10_000 * 10**6, 10 * 10**6
 _adapters: dict[object, TypeAdapter[Any]] = {}
 STORED = {
-    "split.json": ("scenarios.jsonl", "rejected.jsonl", "labels.jsonl", "template.yaml", "suite.yaml", "turns.jsonl"),
+    "split.json": (
+        *("scenarios.jsonl", "rejected.jsonl", "labels.jsonl", "turns.jsonl"),
+        *("template.yaml", "suite.yaml", "items.jsonl"),
+    ),
     "run.json": (
         *("items.jsonl", "asked.jsonl", "results.jsonl"),
         *("events.jsonl", "private.jsonl", "episodes.jsonl", "measures.jsonl"),
@@ -65,13 +68,17 @@ def find_yaml(kind: str, name: StrPath, folder: Path, named_by: Path | None = No
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
-    with _opened(path, limit) as file:
+    with opened(path, limit) as file:
         return file.read()
+
+
+def read_json(path: Path) -> Any:
+    return _parse(read_text(path), str(path))
 
 
 def json_lines(path: Path) -> Iterator[tuple[str, Any]]:
     """Yield the place and the value of each line that is not blank."""
-    with _opened(path, MAX_LINES_BYTES) as file:
+    with opened(path, MAX_LINES_BYTES) as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
             place = f"{path}, line {number}"
             if len(line) > MAX_LINE:
@@ -90,7 +97,7 @@ def read_records(path: Path, kind: type[T]) -> list[T]:
 
 
 def read_manifest(path: Path, kind: type[T], known_format: int) -> T:
-    value = _parse(read_text(path), str(path))
+    value = read_json(path)
     if isinstance(value, dict) and value.get("format") != known_format:
         raise InputError(
             f"{path}: format {value.get('format')!r} is unknown to this release, which reads format {known_format}. "
@@ -165,7 +172,7 @@ def refuse_used(folder: Path, own: str) -> None:
 
 
 @contextmanager
-def _opened(path: Path, limit: int) -> Iterator[TextIO]:
+def opened(path: Path, limit: int) -> Iterator[TextIO]:
     try:
         if path.is_char_device() or path.stat().st_size > limit:
             raise InputError(f"{path}: not a file of at most {limit // 10**6:,} MB, the limit for its kind.")

@@ -1,5 +1,6 @@
 """The four parts that can be added from outside the package. The bundled ones are written against the same."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
@@ -37,6 +38,10 @@ class AnswerKind(ABC):
     @abstractmethod
     def score(self, item: Item, answer: Any) -> float | None:
         """From 0 to 1, where 1 is right. Only a rating, which has no key, gives None."""
+
+    def key(self, item: Item) -> str:
+        """A right answer, as it would follow "Answer:". Reports show it, and training takes it as the target."""
+        return item.answer if isinstance(item.answer, str) else json.dumps(item.answer, ensure_ascii=False)
 
     def fault(self, item: Item) -> str | None:
         """Why an item cannot be asked and scored, which is found before any call is paid for."""

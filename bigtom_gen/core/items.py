@@ -19,6 +19,7 @@ MAX_OPTIONS = len(LETTERS)
 NO_SUITE = "items"
 # The kinds whose answer is a `Choice`.
 LETTERED = ("choice", "multi", "rating")
+OPEN = "open"
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -63,8 +64,8 @@ class Item:
     ) -> "Item":
         """Make an item, with an id that follows from its content.
 
-        The key of a choice is an option's index or its text. Without a `scenario_id`, each group is a scenario, or
-        else each story.
+        The key of a choice is an option's index or its text. Without options, a text or a list of them is an open key.
+        Without a `scenario_id`, each group is a scenario, or else each story.
         """
         if isinstance(options, str | Mapping) or not isinstance(factors or {}, Mapping):
             raise InputError("an item's options are a list of texts, and its factors a dict.")
@@ -88,7 +89,7 @@ class Item:
             group_size=group_size,
             story=story,
             question=question,
-            kind=kind or kind_of(answer),
+            kind=kind or (OPEN if isinstance(answer, str | list) and not options else kind_of(answer)),
             options=options,
             answer=answer,
             factors={name: str(level) for name, level in (factors or {}).items()},

@@ -1,5 +1,6 @@
-"""The bundled answer kinds, whose answers are among lettered options."""
+"""The bundled answer kinds, and those of them whose answers are among lettered options."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -7,10 +8,12 @@ from typing import Any
 
 from bigtom_gen.core.errors import InputError, unknown
 from bigtom_gen.core.interfaces import AnswerKind, Question
-from bigtom_gen.core.items import MAX_OPTIONS, Choice, Item, indices, kind_of, renumbered
+from bigtom_gen.core.items import LETTERED, LETTERS, MAX_OPTIONS, Choice, Item, indices, kind_of, renumbered, worded
+from bigtom_gen.core.open_items import OpenAnswer
 from bigtom_gen.core.own_code import part_of
 from bigtom_gen.core.prompts import if_reworded
 from bigtom_gen.core.reading.replies import read_answer
+from bigtom_gen.core.thinking import without_thinking
 
 ANSWER = "Answer:"
 
@@ -25,13 +28,16 @@ class Lettered(AnswerKind):
     def score(self, item: Item, answer: Choice) -> float | None:
         return float(answer == item.answer)
 
+    def key(self, item: Item) -> str:
+        return ", ".join(LETTERS[index] for index in item.keyed) or "none"
+
     def recorded(self, answer: Choice) -> dict[str, Any]:
         return {"choice": answer}
 
     def fault(self, item: Item) -> str | None:
         count, keys = len(item.options), item.answer if isinstance(item.answer, tuple) else [item.answer]
         if not 2 <= count <= MAX_OPTIONS or len({text.casefold() for text in item.options}) < count:
-            return f"it needs 2 to {MAX_OPTIONS} options, all different, or else an answer kind of your own"
+            return f"it needs 2 to {MAX_OPTIONS} options, all different, or else none and a text as its answer"
         if item.kind != kind_of(item.answer):
             return f"its answer is that of a {kind_of(item.answer)} item, and its kind is {item.kind}"
         if item.answer is not None and not all(type(key) is int and 0 <= key < count for key in keys):
@@ -65,7 +71,9 @@ class PointOnScale(Lettered):
 
 
 Kinds = Mapping[str, AnswerKind]
-KINDS: dict[str, AnswerKind] = {kind.name: kind for kind in (OneOption(), SeveralOptions(), PointOnScale())}
+KINDS: dict[str, AnswerKind] = {
+    kind.name: kind for kind in (OneOption(), SeveralOptions(), PointOnScale(), OpenAnswer())
+}
 
 
 def with_kinds(own: Iterable[object]) -> Kinds:
@@ -104,3 +112,17 @@ def _fault(item: Item, kinds: Kinds) -> str | None:
     if item.kind not in kinds:
         return f"{unknown('kind', str(item.kind), kinds)} Name one of your own here, and give it in `kinds`"
     return kinds[item.kind].fault(item)
+
+
+def key_of(item: Item) -> str:
+    """An item's key in words. The code of a user's own kind is not at hand, so its key is shown as it is stored."""
+    if item.kind in LETTERED:
+        return worded(item.options, item.answer)
+    return KINDS[item.kind].key(item) if item.kind in KINDS else json.dumps(item.answer, ensure_ascii=False)
+
+
+def read_and_score(item: Item, reply: str) -> tuple[Any, float]:
+    """For an item of a bundled kind, shown in its own order. No answer scores 0."""
+    kind, said = KINDS[item.kind], without_thinking(reply)
+    answer = kind.read(said, Question.of(item, kind)) if said.strip() else None
+    return answer, 0.0 if answer is None else kind.score(item, answer) or 0.0

@@ -20,6 +20,8 @@ _FIRST_WORDING = {
     "choice": "38a51118",
     "multi": "1de4e934",
     "rating": "74094399",
+    "open": "1c416d16",
+    "open_grader": "636a2286",
 }
 
 

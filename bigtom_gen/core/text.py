@@ -91,3 +91,8 @@ def slug(text: str) -> str:
 
 def unused(name: str, taken: Container[str]) -> str:
     return next(each for each in (f"{name}-{n}" if n > 1 else name for n in count(1)) if each not in taken)
+
+
+def column_name(title: object) -> str:
+    """The same for "Story Type", "story-type" and "STORY_TYPE"."""
+    return re.sub(r"[\W_]+", "_", str(title).casefold()).strip("_")

@@ -12,20 +12,21 @@ from bigtom_gen.core.failures import CallFailed, Pending
 from bigtom_gen.core.interfaces import Method, Question
 from bigtom_gen.core.items import LETTERED, LETTERS, Item, Order
 from bigtom_gen.core.kinds import ANSWER, KINDS, Kinds
-from bigtom_gen.core.prompts import render, reworded
+from bigtom_gen.core.open_items import needs_grader
+from bigtom_gen.core.prompts import reworded
 from bigtom_gen.core.requests import Message, Reply, Request, Settings
 from bigtom_gen.core.seeds import digest
 from bigtom_gen.core.thinking import without_thinking
+from bigtom_gen.evaluation.grading import PROMPTS, means_the_key, option_meant
 from bigtom_gen.models.calls import Call, bearing
 from bigtom_gen.models.concurrency import together
 from bigtom_gen.models.spec import ModelSpec
-from bigtom_gen.store.results import Asked, Result, Scoring, Status, StepTaken
+from bigtom_gen.store.results import UNREAD, Asked, Result, Scoring, StepTaken
 
 # What a dry run takes a reply to be.
 ANSWER_TOKENS, REASONED_TOKENS, STEP_TOKENS = 5, 300, 400
 # A request that a method repeats is a new sample, with a number that no run's samples reach.
 REPEAT = 10**6
-_UNREAD: dict[str, Status] = {"length": "truncated", "refusal": "refused", "stop": "unparsed"}
 
 
 class Source(Protocol):
@@ -58,7 +59,7 @@ class Candidate:
     @cached_property
     def asked(self) -> Asked:
         is_text = self.scoring == "text"
-        changes = reworded("grader") if is_text and self.grader_label else []
+        changes = reworded(*PROMPTS) if is_text and self.grader_label else []
         changes = [*changes, *sorted(kind.version for kind in self.kinds.values() if kind.version)]
         return Asked(
             model=self.label,
@@ -134,22 +135,15 @@ class Candidate:
     async def _read(self, item: Item, question: Question, reply: Reply) -> dict[str, Any]:
         said = without_thinking(reply.text or "") if reply.finish == "stop" else ""
         answer, graded = question.kind.read(said, question) if said.strip() else None, False
-        if answer is None and said.strip() and reply.ending == "stop":
-            graded = (answer := await self._grade(said.strip(), question)) is not None
+        if answer is None and said.strip() and reply.ending == "stop" and self.grader and item.kind in LETTERED:
+            graded = (answer := await option_meant(self.grader.ask, said.strip(), question)) is not None
+        fields = self._scored(item, answer)
+        if answer is not None and not fields["correct"] and self.grader and needs_grader(item):
+            graded, is_right = True, await means_the_key(self.grader.ask, said.strip(), item)
+            fields |= {"correct": is_right, "score": float(is_right)}
         kept = {name: getattr(reply, name) for name in ("reasoning", "reason", "input_tokens", "output_tokens")}
-        unread = {"status": _UNREAD[reply.ending]} if answer is None else {}
-        return self._scored(item, answer) | kept | unread | {"reply": reply.text, "graded": graded}
-
-    async def _grade(self, said: str, question: Question) -> Any:
-        """The grader sees neither story nor key, so it cannot answer in the model's place."""
-        if not self.grader or question.kind.name not in LETTERED:
-            return None
-        options = list(zip(LETTERS, question.options, strict=False))
-        prompt = render(
-            "grader", question=question.question, options=options, reply=json.dumps(said), kind=question.kind.name
-        )
-        grade = await self.grader.ask(Request([{"role": "user", "content": prompt}]))
-        return question.kind.read(grade.text or "", question) if grade.finish == "stop" else None
+        unread = {"status": UNREAD[reply.ending]} if answer is None else {}
+        return fields | kept | unread | {"reply": reply.text, "graded": graded}
 
     def _scored(self, item: Item, answer: Any) -> dict[str, Any]:
         """No answer scores 0. A rating has no key."""

@@ -24,6 +24,7 @@ class _Keywords(TypedDict, total=False):
     conditions: str | Sequence[str]
     limit: int | None
     per_scenario: int | None
+    open: bool
     both_orders: bool
     samples: int
     scoring: str | None
@@ -54,6 +55,7 @@ def evaluate(
     conditions: str | Sequence[str] = (),
     limit: int | None = None,
     per_scenario: int | None = None,
+    open: bool = False,
     both_orders: bool = False,
     samples: int = 1,
     scoring: str | None = None,
@@ -77,6 +79,7 @@ def evaluate(
         conditions=as_list(conditions),
         limit=limit,
         per_scenario=per_scenario,
+        open=open,
         both_orders=both_orders,
         samples=samples,
         scoring=scoring,

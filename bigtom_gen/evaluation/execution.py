@@ -24,7 +24,7 @@ from bigtom_gen.models.pool import Pool, open_pool
 from bigtom_gen.store.results import Asked, Trial
 from bigtom_gen.store.runs import ASKED, Run, existing_run
 
-GRADER = "The grader adds a call for each reply that cannot be read."
+GRADER = "The grader adds a call for each reply that cannot be read, and for each answer to an item with a long key."
 OWN_METHOD = "Of a method of your own, the calls after its first new one are counted only if its `calls` says how many."
 
 

@@ -12,8 +12,10 @@ from bigtom_gen.core.errors import InputError, require_at_least, unknown
 from bigtom_gen.core.files import StrPath, as_list, read_manifest
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.interfaces import AnswerKind, Method
-from bigtom_gen.core.items import NO_SUITE, Item
+from bigtom_gen.core.items import NO_SUITE, OPEN, Item
 from bigtom_gen.core.kinds import Kinds, first_fault, with_kinds
+from bigtom_gen.core.open_items import needs_grader, without_options
+from bigtom_gen.core.reading.open_answers import SHORT_WORDS
 from bigtom_gen.core.requests import Settings
 from bigtom_gen.evaluation.answering import choose_scoring
 from bigtom_gen.evaluation.methods.lookup import MethodLike, find_method
@@ -61,6 +63,7 @@ class Choices:
     seed: int = 0
     template: StrPath | None = None
     kinds: Sequence[AnswerKind] = ()
+    open: bool = False
 
 
 @dataclass(frozen=True)
@@ -98,11 +101,18 @@ def plan_of(source: ItemSource, entries: Sequence[Entry], folder: Path, choices:
         manifest = RunManifest(
             split=SplitUsed(name=NO_SUITE), suite=name, seed=choices.seed, table=bundled_layout(name)
         )
+    if choices.open:
+        items, manifest.suite = _opened(items, manifest.suite)
     if not (wanted := [item for item in matching(items, choices.conditions) if item.scenario_id in scenarios]):
         raise InputError(
             f"{manifest.split.name} gives no items to ask. Let `bigtom generate` finish, or choose more of it."
         )
     scoring, grader = _scoring(wanted, kinds, choices.scoring), ModelSpec.of(choices.grader) if choices.grader else None
+    if not grader and (long := sum(map(needs_grader, wanted))):
+        raise InputError(
+            f"{long:,} of these items are answered in words, and have a key of over {SHORT_WORDS} words, which cannot "
+            "be matched exactly. Name a model that compares replies with keys: --grader MODEL."
+        )
     methods = _methods(choices.methods, suite)
     for factor in filter(None, [*manifest.table.rows, manifest.table.columns] if suite and not suite.path else []):
         if factor not in (known := dict.fromkeys(name for item in items for name in (*item.factors, "condition"))):
@@ -115,6 +125,19 @@ def plan_of(source: ItemSource, entries: Sequence[Entry], folder: Path, choices:
         wanted = sampled(wanted, choices.per_scenario, choices.seed)
     questions, by_id = questions_of(wanted, choices.both_orders, choices.samples), {item.id: item for item in items}
     return Plan(folder, manifest, by_id, questions, entries, methods, kinds, scoring, choices.both_orders, grader)
+
+
+def _opened(items: list[Item], suite: str) -> tuple[list[Item], str]:
+    """The suite gets another name, so that figures which were measured with options are not set beside these."""
+    kept = [item for item in items if item.kind in ("choice", OPEN)]
+    if len(kept) < len(items):
+        log.warning(
+            "%d items have several keys or none, cannot be asked openly, and are left out.", len(items) - len(kept)
+        )
+    if all(item.kind == OPEN for item in kept):
+        return kept, suite
+    name = f"{suite}-{OPEN}"
+    return [replace(item if item.kind == OPEN else without_options(item), suite=name) for item in kept], name
 
 
 def _default_suite(split: Split, folder: Path) -> StrPath | None:
@@ -181,7 +204,7 @@ def _commands(manifest: RunManifest, entries: Sequence[Entry], choices: Choices)
     def named(given: object) -> str:
         return str(given if isinstance(given, str | Path) else getattr(given, "name", getattr(given, "__name__", "")))
 
-    shared = {name: value for name, value in vars(choices).items() if name != "kinds"} | {
+    shared = {name: value for name, value in vars(choices).items() if name != "kinds" and (name != "open" or value)} | {
         "suite": named(choices.suite) or manifest.suite,
         "methods": list(map(named, choices.methods)),
         "conditions": list(choices.conditions),

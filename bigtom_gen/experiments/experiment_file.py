@@ -53,6 +53,7 @@ class ExperimentFile(Sweep):
     conditions: Several[str] = Field(default=[], validation_alias=AliasChoices("conditions", "condition"))
     limit: int | None = Field(default=None, ge=1)
     per_scenario: int | None = Field(default=None, ge=1)
+    open: bool = False
     both_orders: bool = False
     samples: int = Field(default=1, ge=1)
     scoring: Literal["text", "logprob"] | None = None

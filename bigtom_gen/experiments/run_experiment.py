@@ -19,7 +19,7 @@ from bigtom_gen.reports.report import Report, report
 from bigtom_gen.store.experiments import EXPERIMENT, ExperimentManifest
 from bigtom_gen.store.splits import bundled_splits, load_split
 
-_SHARED = ("limit", "per_scenario", "both_orders", "samples", "scoring", "seed")
+_SHARED = ("limit", "per_scenario", "open", "both_orders", "samples", "scoring", "seed")
 
 
 @overload

@@ -16,8 +16,10 @@ def dataset_card(contents: Contents, configs: Mapping[str, Mapping[str, tuple[st
         "pretty_name": f"bigtom-gen: {split.path.resolve().name}",
         # A user's own split is theirs to license.
         **({"license": "mit"} if split.is_bundled else {}),
-        "task_categories": ["multiple-choice"],
-        "tags": ["theory-of-mind", "synthetic", "bigtom-gen"],
+        "task_categories": sorted(
+            {"multiple-choice" if item.options else "question-answering" for _, own in contents.suites for item in own}
+        ),
+        "tags": ["theory-of-mind", *([] if split.questions else ["synthetic"]), "bigtom-gen"],
         "configs": [
             {
                 "config_name": config,

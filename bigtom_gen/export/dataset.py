@@ -13,14 +13,15 @@ import pyarrow.parquet as pq
 
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.files import STORED, StrPath, json_lines, json_lines_of, read_manifest, read_text, write_bytes
-from bigtom_gen.core.items import Item
+from bigtom_gen.core.items import LETTERED, Item
+from bigtom_gen.core.kinds import key_of
 from bigtom_gen.core.scenarios import Scenario
 from bigtom_gen.core.seeds import digest, shuffled
 from bigtom_gen.export.card import dataset_card
 from bigtom_gen.export.contents import Contents, Files, read_export
 from bigtom_gen.export.private import Censor
 from bigtom_gen.generation.ledger import counts
-from bigtom_gen.store.splits import FORMAT, OWN_TEMPLATE, Role, Split, SplitManifest, find_target
+from bigtom_gen.store.splits import FORMAT, OWN_ITEMS, OWN_SUITE, OWN_TEMPLATE, Role, Split, SplitManifest, find_target
 from bigtom_gen.store.turns import with_turns
 
 SCENARIOS = "scenarios"
@@ -78,8 +79,8 @@ def _public(split: Split) -> tuple[Split, Files]:
         manifest.generation = {name: n for name, n in (manifest.generation | counted).items() if name not in stale}
     source = {"split.json": f"{manifest.to_json()}\n".encode()}
     source |= {"labels.jsonl": json_lines_of(censor(labels))} if labels else {}
-    if (split.path / OWN_TEMPLATE).is_file():
-        source[OWN_TEMPLATE] = (split.path / OWN_TEMPLATE).read_bytes()
+    for name in (OWN_TEMPLATE, *((OWN_SUITE, OWN_ITEMS) if split.questions else ())):
+        source |= {name: (split.path / name).read_bytes()} if (split.path / name).is_file() else {}
     if is_whole and (split.path / "README.md").is_file():
         source["README.md"] = censor(read_text(split.path / "README.md")).encode()
     return Split(split.path, manifest, scenarios), source
@@ -91,8 +92,8 @@ def _train_scenarios(contents: Contents) -> set[str]:
     pairs = shuffled((scenarios[start : start + 2] for start in range(0, len(scenarios), 2)), contents.seed, "train")
     drawn = [scenario for pair in pairs for scenario in pair][: round(contents.train_share * len(scenarios))]
     # An imported split may hold one text twice, under two ids.
-    texts = {digest(scenario.slots) for scenario in drawn}
-    train = {scenario.id for scenario in scenarios if digest(scenario.slots) in texts}
+    texts = {digest(scenario.slots or scenario.id) for scenario in drawn}
+    train = {scenario.id for scenario in scenarios if digest(scenario.slots or scenario.id) in texts}
     if contents.train_share and len(train) in (0, len(scenarios)):
         raise InputError(
             f"a train share of {contents.train_share} of {len(scenarios)} scenarios leaves one side empty."
@@ -102,8 +103,14 @@ def _train_scenarios(contents: Contents) -> set[str]:
 
 def _item_row(item: Item) -> Record:
     factors = {f"factor_{name}": level for name, level in item.factors.items()}
-    # A column has one type, so several keys have a column of their own.
-    several = {"answer": None, "answers": item.keyed} if item.kind == "multi" else {}
+    # A column has one type, so several keys and keys in words have columns of their own.
+    several: Record = {"answer": None, "answers": item.keyed} if item.kind == "multi" else {}
+    if item.kind not in LETTERED:
+        several = {
+            "answer": None,
+            "answer_text": key_of(item),
+            "answer_json": json.dumps(item.answer, ensure_ascii=False),
+        }
     return vars(item) | {"factors": json.dumps(item.factors, ensure_ascii=False)} | several | factors
 
 

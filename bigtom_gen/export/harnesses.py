@@ -55,7 +55,9 @@ def _reply_tokens(name: str, records: list[Record]) -> int:
 
 def _tasks(contents: Contents) -> dict[str, list[Record]]:
     tasks = {
-        f"bigtom_{slug(suite.name).replace('-', '_')}": task_records(suite, items, contents.method)
+        f"bigtom_{slug(suite.name).replace('-', '_')}": task_records(
+            contents.split, suite, items, contents.method, contents.seed
+        )
         for suite, items in contents.suites
     }
     if len(tasks) < len(contents.suites):

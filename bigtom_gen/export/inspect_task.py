@@ -14,7 +14,6 @@ from inspect_ai.solver import TaskState, generate
 from bigtom_gen.core.files import json_lines
 
 _TURNS: dict[str, Any] = {"user": ChatMessageUser, "assistant": ChatMessageAssistant}
-_STATUSES = {"max_tokens": "truncated", "model_length": "truncated", "content_filter": "refused"}
 
 
 @task
@@ -25,7 +24,7 @@ def bigtom(split: str = "builtin", suite: str | None = None, method: str = "0sho
 
     loaded = load_split(split)
     chosen = loaded.suite(suite)
-    return _task(task_records(chosen, chosen.expand(loaded.scenarios, seed), method))
+    return _task(task_records(loaded, chosen, chosen.expand(loaded.scenarios, seed), method, seed))
 
 
 def exported_task(path: Path) -> Task:
@@ -57,7 +56,8 @@ def table() -> Metric:
         for each in scores:
             epochs[each.sample_id] += 1
             record = each.sample_metadata or {}
-            mark = Mark.of(record | {"group": (record["group"], epochs[each.sample_id])}, each.score.value == CORRECT)
+            earned = (each.score.metadata or {}).get("score", 0.0)
+            mark = Mark.of(record | {"group": (record["group"], epochs[each.sample_id])}, earned)
             for row in ("", f"{record['row']}_"):
                 rows.setdefault(row, []).append(mark)
         found = {f"{row}{how.__name__}": how(marks) for row, marks in rows.items() for how in (accuracy, joint)}
@@ -68,12 +68,14 @@ def table() -> Metric:
 
 @scorer(metrics=[table()])
 def reply() -> Scorer:
-    from bigtom_gen.export.tasks import letters_chosen
+    from bigtom_gen.export.tasks import marked
+    from bigtom_gen.store.logs import STOPS
+    from bigtom_gen.store.results import UNREAD
 
     async def score(state: TaskState, target: Target) -> Score:
-        status = _STATUSES.get(state.output.stop_reason) if state.output.choices else "unparsed"
-        letter = None if status else letters_chosen(state.output.completion, state.metadata)
-        status = status or ("unparsed" if letter is None else "answered")
-        return Score(value=CORRECT if letter == target.text else INCORRECT, answer=letter, metadata={"status": status})
+        finish = STOPS.get(state.output.stop_reason, "stop") if state.output.choices else "stop"
+        answer, earned = marked(state.output.completion if finish == "stop" else "", state.metadata)
+        about = {"status": UNREAD[finish] if answer is None else "answered", "score": earned}
+        return Score(value=CORRECT if earned == 1 else INCORRECT, answer=answer, metadata=about)
 
     return score

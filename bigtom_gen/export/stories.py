@@ -24,4 +24,6 @@ def story_files(contents: Contents) -> Files:
             if (name := f"{plain_name('condition', condition)}/stories.csv") in files:
                 raise InputError(f"two suites have a condition {condition!r}. Export each to a folder of its own.")
             files[name] = text.getvalue().encode()
+    if not files:
+        raise InputError("no item has options and one key, which this form needs. Export --to hf.")
     return files

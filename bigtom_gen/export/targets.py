@@ -1,19 +1,20 @@
 """Exporting a split, and importing one."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
 from bigtom_gen.core.errors import InputError, unknown
 from bigtom_gen.core.files import StrPath, as_list
 from bigtom_gen.core.items import Item
-from bigtom_gen.export.contents import Contents, Files, plain_name, write_export
+from bigtom_gen.export.contents import MANIFEST, Contents, Files, plain_name, write_export
 from bigtom_gen.export.dataset import dataset_files, import_dataset
 from bigtom_gen.export.harnesses import inspect_files, lm_eval_files
 from bigtom_gen.export.stories import story_files
 from bigtom_gen.families.suites import Suite, load_suite, load_suites
 from bigtom_gen.store.bigtom_csv import import_bigtom
+from bigtom_gen.store.questions.importing import holds_scenarios, import_questions
 from bigtom_gen.store.splits import Split, load_split
 
 log = logging.getLogger(__name__)
@@ -68,17 +69,39 @@ def export_split(
     return folder
 
 
-def import_split(source: StrPath, split: StrPath, *, generator: str | None = None) -> Split:
-    """Make a split from an export to `hf`, or from a file like the authors' `bigtom.csv`.
+def import_split(
+    source: StrPath,
+    split: StrPath,
+    *,
+    fields: Mapping[str, str] | None = None,
+    part: str | None = None,
+    generator: str | None = None,
+) -> Split:
+    """Make a split from a question set, an export to `hf`, or a file like the authors' `bigtom.csv`.
 
+    `fields` names the columns, as in {"story": "context"}. `part` picks a sheet, or a dataset's SPLIT or CONFIG/SPLIT.
     `generator` names the model that wrote it.
     """
-    return (import_dataset if Path(source).is_dir() else import_bigtom)(source, split, generator=generator)
+    is_export = (Path(source) / MANIFEST).exists()
+    if fields or part or not (is_export or holds_scenarios(Path(source))):
+        return import_questions(source, split, fields or {}, part, generator)
+    imported = (import_dataset if is_export else import_bigtom)(source, split, generator=generator)
+    log.info("%s: %d scenarios imported.", split, len(imported.scenarios))
+    return imported
 
 
 def _expanded(
     split: Split, names: Sequence[StrPath], override: StrPath | None, seed: int
 ) -> Iterator[tuple[Suite, list[Item]]]:
+    for suite in _suites(split, names, override):
+        if not (items := list(split.checked(suite).expand(split.scenarios, seed))):
+            raise InputError(f"{split.name} gives no items of {suite.name}. Let `bigtom generate` finish.")
+        yield suite, items
+
+
+def _suites(split: Split, names: Sequence[StrPath], override: StrPath | None) -> list[Suite]:
+    if split.questions:
+        return [split.suite(name, override) for name in names] or [split.suite(None, override)]
     template = split.template(override)
     suites = load_suites(names, template)
     if not names:
@@ -88,7 +111,4 @@ def _expanded(
             log.warning("%s lacks the slots of %s, which are left out.", split.name, ", ".join(left_out))
     if not suites:
         raise InputError(f"{split.name} has no scenario with the slots of its template's suites. Name a --suite.")
-    for suite in suites:
-        if not (items := list(split.checked(suite).expand(split.scenarios, seed))):
-            raise InputError(f"{split.name} gives no items of {suite.name}. Let `bigtom generate` finish.")
-        yield suite, items
+    return suites

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError
 
 from bigtom_gen.core.errors import InputError, unknown
 from bigtom_gen.core.files import StrPath, as_list, bundled, find_yaml, read_text
@@ -31,7 +31,7 @@ class Layout(Strict):
     """How reports lay a suite out: the factors of the rows and of the columns, and the words for their levels.
 
     `headline` picks the rows that plots and overviews show. `effects` gives factors whose first level is compared with
-    their second.
+    their second. With `by_question`, every item weighs the same in a score, and otherwise every scenario.
     """
 
     rows: list[str] = []
@@ -40,6 +40,7 @@ class Layout(Strict):
     labels: dict[str, dict[str, str]] = {}
     headline: dict[str, str] = {}
     effects: dict[str, tuple[str, str]] = {}
+    by_question: bool = Field(default=False, exclude_if=lambda by_question: not by_question)
 
     def words(self, factor: str, level: str) -> str:
         return self.labels.get(factor, {}).get(level, level if factor == "condition" else f"{factor} {level}")

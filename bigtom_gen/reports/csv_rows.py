@@ -32,6 +32,9 @@ def _records(report: Findings) -> Iterator[Record]:
             versus = f"{each.first} minus {each.second}" if each.within else each.second
             base = about[each.item_set, each.within or each.first] | {"section": section, "versus": versus}
             yield from (*_figures(base, {"accuracy": each.overall}), *_rows(base, each.rows))
+    for pair in report.benchmarks.agreement if report.benchmarks else ():
+        base = {"section": "benchmarks", "split": pair.first, "versus": pair.second}
+        yield from _figures(base, {"tau": pair.tau, "models": pair.models})
     for study in report.studies:
         yield from _of_study(study)
     for play in report.plays:

@@ -9,6 +9,7 @@ from typing import Any
 
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import LETTERED, Choice, renumbered
+from bigtom_gen.core.kinds import key_of
 from bigtom_gen.core.text import sentences
 from bigtom_gen.reports.scores import keyed, turns
 from bigtom_gen.reports.series import Series
@@ -72,7 +73,7 @@ def _shown(row: Any, other: Any) -> Shown:
         options=[row.options[index] for index in row.order],
         key=renumbered(row.answer, row.order.index) if is_lettered else None,
         choice=renumbered(row.choice, row.order.index),
-        expected=None if is_lettered else json.dumps(row.answer, ensure_ascii=False),
+        expected=None if is_lettered else key_of(row),
         parsed=None if row.parsed is None else json.dumps(row.parsed, ensure_ascii=False),
         status=row.status,
         correct=bool(row.correct),

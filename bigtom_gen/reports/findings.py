@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bigtom_gen.families.suites import Layout
 from bigtom_gen.models.prices import Prices
+from bigtom_gen.reports.benchmarks import Benchmarks, compare_benchmarks
 from bigtom_gen.reports.comparisons import Comparison, compare_levels, compare_series
 from bigtom_gen.reports.distances import Distance, measure_distances
 from bigtom_gen.reports.failures import Failure, find_failures
@@ -50,6 +51,10 @@ class Findings:
     @cached_property
     def effects(self) -> list[Comparison]:
         return compare_levels(self.layouts, self.seed)
+
+    @cached_property
+    def benchmarks(self) -> Benchmarks | None:
+        return compare_benchmarks(list(self.layouts), self.seed)
 
     @cached_property
     def distances(self) -> list[Distance]:

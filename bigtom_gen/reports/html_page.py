@@ -19,6 +19,7 @@ from bigtom_gen.reports.sheets import Sheet
 ASSETS = Path(__file__).with_name("assets")
 TITLES = {
     "overview": "Overview",
+    "benchmarks": "Benchmarks",
     "scores": "Scores",
     "studies": "Studies with people",
     "saying": "Saying and doing",

@@ -1,11 +1,13 @@
 """Reports over any number of runs."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bigtom_gen.core.errors import InputError, unknown
 from bigtom_gen.core.files import StrPath, as_list
 from bigtom_gen.core.grouping import grouped
+from bigtom_gen.core.text import column_name
 from bigtom_gen.evaluation.recovery import load_run
 from bigtom_gen.evaluation.selection import matching
 from bigtom_gen.models.prices import Prices, check_labels
@@ -20,6 +22,7 @@ from bigtom_gen.reports.sheets import Sheet
 from bigtom_gen.reports.tables import factors_of
 from bigtom_gen.store.experiments import experiment_runs, runs_in
 from bigtom_gen.store.frames import Frame, answers_frame, flattened
+from bigtom_gen.store.logs import load_log, logs_in
 from bigtom_gen.store.plays import Play, load_play
 from bigtom_gen.store.runs import Run, run_kind
 
@@ -30,8 +33,8 @@ if TYPE_CHECKING:
 class Report(Findings, Forms):
     """Print it, write it in another form, or read its figures, which are fractions.
 
-    The sections are scores, overview, studies, games, saying, comparisons, effects, position, distances and usage,
-    and on request failures and transcripts.
+    The sections are scores, overview, benchmarks, studies, games, saying, comparisons, effects, position, distances
+    and usage, and on request failures and transcripts.
     """
 
     def to_pandas(self) -> Frame:
@@ -43,7 +46,7 @@ class Report(Findings, Forms):
         return flattened(pd.concat(frames or [answers_frame([], [])], ignore_index=True))
 
     def to_record(self) -> Record:
-        parts = ("tables", "studies", "comparisons", "effects", "distances", "usage")
+        parts = ("tables", "studies", "comparisons", "effects", "distances", "usage", "benchmarks")
         games = [
             {"run": str(play.path), "complete": not play.missing, **dict(play.manifest), "measures": play.measures}
             for play in self.plays
@@ -79,15 +82,13 @@ def report(
 ) -> Report:
     """Score one run or several. A study among them is the human baseline of the others on its split and suite.
 
+    A run may also be a log of Inspect or lm-eval on one of our tasks, or a folder of such logs.
     `by` names the factors to break each inference down by, or `condition`. `baseline` is the model or method that the
     others are compared with. `common` cuts the runs of a split and suite down to the items that all of them answered.
     `prices` gives a model's dollars for a million input and output tokens, by its label.
     """
     factors, globs = as_list(by), as_list(conditions)
-    opened = (
-        load_play(run) if isinstance(run, Play) or run_kind(run) == "play" else load_run(run)
-        for run in runs_in(as_list(runs))
-    )
+    opened = (_opened(run) for given in runs_in(as_list(runs)) for run in logs_in(given) or [given])
     if not (distinct := {run.path.resolve(): run for run in opened}.values()):
         raise InputError("no run is given.")
     loaded, plays = (
@@ -107,6 +108,7 @@ def report(
     known = dict.fromkeys(
         factor for run in loaded for item in run.items for factor in factors_of(item.factors, item.condition)
     )
+    factors = [factor if factor in known else column_name(factor) for factor in factors]
     for factor in factors:
         if factor not in known:
             raise InputError(unknown("factor", factor, known))
@@ -124,6 +126,14 @@ def report(
     layouts = {each: each.run.manifest.table.model_copy(update=changes) for each in series}
     studied = {each: each.run.manifest.table.model_copy(update=changes) for each in samples}
     return Report(layouts, studied, plays, [*notes, *_item_sets(series)], unbegun, baseline, prices or {}, seed)
+
+
+def _opened(run: StrPath | Run | Play) -> Run | Play:
+    if isinstance(run, Run | Play):
+        return run
+    if Path(run).is_file():
+        return load_log(Path(run))
+    return load_play(run) if run_kind(run) == "play" else load_run(run)
 
 
 def _cut(series: list[Series], notes: list[str]) -> list[Series]:

@@ -9,8 +9,8 @@ from typing import Any, get_args
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import LETTERS, Order, orders_of
 from bigtom_gen.core.seeds import digest
-from bigtom_gen.stats.estimates import Estimate, Outcomes, by_unit, estimate, share_of
-from bigtom_gen.store.frames import Frame
+from bigtom_gen.stats.estimates import Counted, Estimate, Outcomes, by_unit, estimate, share_of
+from bigtom_gen.store.frames import BY_QUESTION, Frame
 from bigtom_gen.store.results import Status
 
 
@@ -40,8 +40,14 @@ def outcomes(answers: Frame, joint: bool = False) -> Outcomes:
         (key, score) for key, score in zip(keys, answers["score"].tolist(), strict=True) if not isnan(score)
     )
     if joint:
-        return by_unit((key[0], min(own) == 1) for key, own in scores.items() if 1 < len(own) == key[2])
-    return by_unit((key[0], fmean(own)) for key, own in scores.items())
+        found = by_unit((key[0], min(own) == 1) for key, own in scores.items() if 1 < len(own) == key[2])
+    else:
+        found = by_unit((key[0], fmean(own)) for key, own in scores.items())
+    return _weighed(answers, found)
+
+
+def _weighed(answers: Frame, found: Outcomes) -> Outcomes:
+    return {name: Counted(own) for name, own in found.items()} if BY_QUESTION in answers else found
 
 
 def turns(answers: Frame) -> list[int]:
@@ -89,7 +95,8 @@ def across_samples(answers: Frame) -> tuple[Estimate | None, Estimate | None]:
         agreeing.append((scenario, sum(comb(len(own), 2) for own in votes) / comb(count, 2)))
         if not isnan(samples[0].score):
             majority.append((scenario, fmean([own[0].score for own in votes if len(own) == most] or [0])))
-    return share_of(majority), share_of(agreeing)
+    first, second = (estimate(_weighed(answers, by_unit(own)).values()) for own in (majority, agreeing))
+    return first, second
 
 
 def statuses(answers: Frame) -> dict[str, int]:

@@ -6,6 +6,7 @@ from typing import Any
 from bigtom_gen.core.errors import InputError, unknown
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import LETTERS, indices
+from bigtom_gen.reports.benchmarks import benchmark_sheets
 from bigtom_gen.reports.comparisons import Comparison
 from bigtom_gen.reports.failures import Shown
 from bigtom_gen.reports.findings import Findings
@@ -114,6 +115,8 @@ def _differences(report: Findings, comparisons: list[Comparison]) -> Iterator[Sh
 
 def _position(report: Findings) -> Iterator[Sheet]:
     for tables in grouped(report.tables, lambda table: table.item_set).values():
+        if not any(table.position.picked_first for table in tables):
+            continue
         grid = [["", "picked A", "key was A", "same option in every order"]]
         for table in tables:
             key = "" if table.position.key_first is None else f"{100 * table.position.key_first:.1f}"
@@ -166,6 +169,7 @@ def _failures(report: Findings) -> Iterator[Sheet]:
 SECTIONS: dict[str, Callable[[Findings], Iterator[Sheet]]] = {
     "scores": _scores,
     "overview": _overview,
+    "benchmarks": lambda report: benchmark_sheets(report.benchmarks),
     "studies": lambda report: (sheet for study in report.studies for sheet in study_sheets(study)),
     "games": lambda report: (sheet for play in report.plays for sheet in game_sheets(play)),
     "saying": lambda report: saying_sheets(report.layouts, report.tables, report.plays),

@@ -86,7 +86,9 @@ def series_of(loaded: Sequence[Run], wanted: Container[str]) -> list[Series]:
         places = {item.id: place for place, item in enumerate(run.items) if item.id in wanted}
         for results in grouped(run.results, lambda result: result.series).values():
             if kept := sorted((r for r in results if r.item_id in places), key=lambda r: places[r.item_id]):
-                found.append(Series(run, kept[0], answers_frame(run.items, kept)))
+                found.append(
+                    Series(run, kept[0], answers_frame(run.items, kept, by_question=run.manifest.table.by_question))
+                )
     return list(_named(found))
 
 

@@ -4,9 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from statistics import fmean
+from typing import Any
 
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import worded
+from bigtom_gen.core.kinds import key_of
+from bigtom_gen.core.reading.open_answers import normalised
 from bigtom_gen.families.suites import Layout
 from bigtom_gen.reports.people import Sample, human_estimate
 from bigtom_gen.reports.scores import keyed, mean_ratings, parts
@@ -60,7 +63,7 @@ def summarise(sample: Sample, layout: Layout) -> Study:
     answers = answers.assign(_split=[factors.get("split", split) for factors in answers["factors"]])
     with_key, rated = keyed(answers), answers[answers["quality"].notna()]
     rows = human_rows(with_key, layout)
-    agreed = {"answers": agreement(_by_item(with_key, with_key["choice"]))}
+    agreed = {"answers": agreement(_by_item(with_key, map(_given, with_key.itertuples())))}
     agreed |= {name: agreement(_by_item(rated, _points(rated, name)), interval=True) for name in materials().statements}
     return Study(
         run=str(sample.run.path),
@@ -78,6 +81,11 @@ def summarise(sample: Sample, layout: Layout) -> Study:
         agreement={name: found for name, found in agreed.items() if found},
         disputes=sorted(_disputes(with_key if len(with_key) else rated), key=lambda d: (-d.against, d.people)),
     )
+
+
+def _given(row: Any) -> Any:
+    """A choice, or words in the form in which two people's can be the same."""
+    return row.choice if row.parsed is None else " ".join(normalised(str(row.parsed)))
 
 
 def _points(answers: Frame, statement: str) -> list[int]:
@@ -101,6 +109,6 @@ def _disputes(answers: Frame) -> Iterator[Dispute]:
     for item_id, own in parts(answers, "item_id"):
         against = [row for row in own.itertuples() if (row.quality["key"] <= DOUBT if row.quality else not row.correct)]
         if 2 * len(against) >= len(own):
-            row, ((choice, _),) = against[0], Counter(row.choice for row in against).most_common(1)
-            texts = worded(row.options, row.answer), None if choice is None else worded(row.options, choice)
+            row, ((given, _),) = against[0], Counter(map(_given, against)).most_common(1)
+            texts = key_of(row), worded(row.options, given) if row.options and given is not None else given
             yield Dispute(item_id, own["_split"].iloc[0], len(own), len(against), row.story, row.question, *texts)

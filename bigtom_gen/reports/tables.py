@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
+from bigtom_gen.core.items import OPEN
+from bigtom_gen.core.open_items import keys_of
+from bigtom_gen.core.reading.open_answers import mentions, normalised
 from bigtom_gen.families.suites import Layout
 from bigtom_gen.reports import scores
 from bigtom_gen.reports.baselines import human_figures
@@ -11,14 +14,14 @@ from bigtom_gen.reports.people import Sample, human_estimate
 from bigtom_gen.reports.position import Position, measure_position
 from bigtom_gen.reports.series import Series
 from bigtom_gen.stats.estimates import Estimate, Outcomes, estimate
-from bigtom_gen.store.frames import Frame
+from bigtom_gen.store.frames import BY_QUESTION, Frame
 
 T = TypeVar("T")
 ALL, JOINT = "all", "joint"
 # The row of groups that span inferences.
 ALL_RIGHT = "all_right"
 _MEASURED = ["scenario_id", "group", "group_size", "item_id", "inference", "condition", "kind"]
-_MEASURED += ["participant", "order", "sample", "status", "score"]
+_MEASURED += ["participant", "order", "sample", "status", "score", BY_QUESTION]
 ONE_LETTER_SHARE = 0.9
 ONE_LETTER_MIN_ANSWERS = 20
 
@@ -107,7 +110,7 @@ def tabulate(series: Series, layout: Layout, study: Sample | None = None) -> Tab
         letters=letters,
         position=measure_position(answered),
         roles=series.roles,
-        flags=list(_flags(statuses, {} if series.way.rotated else letters, series.roles)),
+        flags=[*_flags(statuses, {} if series.way.rotated else letters, series.roles), *_near_misses(answered)],
         columns=columns(rows, layout),
         rows=rows,
         ratings=scores.mean_ratings(answers, scores.over_scenarios),
@@ -126,7 +129,7 @@ def partition(answers: Frame, layout: Layout, measure: Callable[[Frame, bool], T
     """Yield each row's cells, and its answers. `measure` takes a cell's answers, and whether it is the joint one."""
     factors = list(map(factors_of, answers["factors"], answers["condition"]))
     levels = [own.get(layout.columns or "") for own in factors]
-    answers = answers[_MEASURED].assign(
+    answers = answers.filter(items=_MEASURED).assign(
         _row=[row_levels(own, layout) for own in factors],
         _column=[layout.words(layout.columns, level) if layout.columns and level else ALL for level in levels],
         _rank=[_numbers(own, [*layout.rows, layout.columns]) for own in factors],
@@ -182,3 +185,11 @@ def _flags(statuses: Mapping[str, int], letters: Mapping[str, int], roles: list[
             yield f"The model picked {letter} in {count} of {total} answers: its scores mostly reflect position."
     if roles:
         yield f"This model was the split's {' and '.join(roles)}, which may favour it."
+
+
+def _near_misses(answered: Frame) -> Iterator[str]:
+    """A model that answers in sentences can lose points to the exact match, which a reader must know."""
+    wrong = answered[(answered["kind"] == OPEN) & (answered["score"] == 0) & ~answered["graded"]]
+    pairs = zip(map(normalised, wrong["parsed"].fillna("")), map(keys_of, wrong["answer"]), strict=True)
+    if count := sum(any(mentions(answer, key) for key in keys) for answer, keys in pairs):
+        yield (f"{count} open answers have the key among other words, and count as wrong. See --section failures.")

@@ -6,7 +6,7 @@ from statistics import fmean
 import numpy as np
 
 from bigtom_gen.core.seeds import draw
-from bigtom_gen.stats.estimates import ALPHA, Estimate, Outcomes
+from bigtom_gen.stats.estimates import ALPHA, Estimate, Outcomes, evened, weights_of
 
 RESAMPLES = 4_000
 # Enough that a p of 1 in 100,000 survives the correction for thousands of tests.
@@ -15,14 +15,12 @@ PERMUTATIONS = 100_000
 
 def difference(first: Outcomes, second: Outcomes, seed: int) -> Estimate | None:
     """The first minus the second."""
-    gaps = [fmean(own) - fmean(second[scenario]) for scenario, own in first.items() if scenario in second]
-    if not gaps:
+    if not (shared := {scenario: own for scenario, own in first.items() if scenario in second}):
         return None
-    # Scenarios' gaps take few values, so drawing how often each value comes up is resampling them, at no cost in n.
-    values, counts = np.unique(np.round(gaps, 12), return_counts=True)
-    random, mean = np.random.default_rng(draw(2**63, seed)), fmean(gaps)
-    low, high = _bootstrap(values, counts, random)
-    p = _sign_flip(values, counts, random)
+    gaps, weights = [fmean(own) - fmean(second[name]) for name, own in shared.items()], weights_of(shared.values())
+    random, mean = np.random.default_rng(draw(2**63, seed)), fmean(gaps, weights)
+    low, high = _bootstrap(*_tallied(evened(gaps, weights)), random)
+    p = _sign_flip(*_tallied(np.multiply(gaps, weights).tolist()), random)
     return Estimate(mean, min(low, mean), max(high, mean), len(gaps), "difference", p, p)
 
 
@@ -31,6 +29,11 @@ def correct(family: Iterable[Estimate]) -> None:
     ordered, highest = sorted(family, key=lambda tested: tested.p), 0.0
     for rank, tested in enumerate(ordered):
         tested.p_holm = highest = min(1.0, max(highest, tested.p * (len(ordered) - rank)))
+
+
+def _tallied(gaps: list[float]) -> tuple[np.ndarray, np.ndarray]:
+    """Gaps take few values, so drawing how often each value comes up is resampling them, at no cost in n."""
+    return np.unique(np.round(gaps, 12), return_counts=True)
 
 
 def _bootstrap(values: np.ndarray, counts: np.ndarray, random: np.random.Generator) -> tuple[float, float]:

@@ -15,6 +15,10 @@ Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 Outcomes = Mapping[str, Sequence[float]]
 
 
+class Counted(list[float]):
+    """The outcomes of a scenario that weighs as much as it has outcomes. Any other scenario weighs 1."""
+
+
 @dataclass
 class Estimate:
     """A figure and its interval, over so many `scenarios`. What is not known is NaN, or 0 scenarios.
@@ -69,12 +73,27 @@ def estimate(outcomes: Collection[Sequence[float]]) -> Estimate | None:
     """Average each scenario's outcomes, then the scenarios. Both intervals keep their width near 0 and 1."""
     if not outcomes:
         return None
-    rates = [fmean(scenario) for scenario in outcomes]
-    accuracy = fmean(rates)
+    rates = evened([fmean(scenario) for scenario in outcomes], weights_of(outcomes))
+    accuracy = min(1.0, max(0.0, fmean(rates)))
     single = all(len(scenario) == 1 and scenario[0] in (0, 1) for scenario in outcomes)
     centre, margin = _wilson(accuracy, len(rates)) if single else _adjusted_normal(rates)
     low, high = min(accuracy, centre - margin), max(accuracy, centre + margin)
     return Estimate(accuracy, max(0.0, low), min(1.0, high), len(rates))
+
+
+def weights_of(outcomes: Collection[Sequence[float]]) -> list[float]:
+    """Their mean is 1."""
+    sizes = [len(scenario) if isinstance(scenario, Counted) else 1 for scenario in outcomes]
+    mean = fmean(sizes)
+    return [size / mean for size in sizes]
+
+
+def evened(values: Sequence[float], weights: Sequence[float]) -> list[float]:
+    """Values of equal weight whose mean is the weighted one, and whose variance is its cluster-robust variance."""
+    mean = fmean(values, weights)
+    return [
+        value if weight == 1 else mean + weight * (value - mean) for value, weight in zip(values, weights, strict=True)
+    ]
 
 
 def share_of(values: Iterable[tuple[str, float]]) -> Estimate | None:

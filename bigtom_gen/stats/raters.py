@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from bigtom_gen.core.grouping import grouped
-from bigtom_gen.stats.estimates import ALPHA, Estimate, by_unit, estimate
+from bigtom_gen.stats.estimates import ALPHA, Counted, Estimate, by_unit, estimate, weights_of
 
 
 class Response(NamedTuple):
@@ -21,22 +21,25 @@ class Response(NamedTuple):
     value: float
 
 
-def over_people(answers: Sequence[Response], joint: bool = False) -> Estimate | None:
+def over_people(answers: Sequence[Response], joint: bool = False, *, by_question: bool = False) -> Estimate | None:
     """Nobody answers two items of a group, so its joint accuracy is taken to be the product of its items' rates."""
     items = grouped(answers, lambda answer: answer.item_id).values()
     units = [*grouped(items, lambda own: own[0].group).values()] if joint else [[own] for own in items]
     units = [unit for unit in units if not joint or 1 < len(unit) == unit[0][0].group_size]
     scenarios = grouped(units, lambda unit: unit[0][0].scenario_id).values()
-    if not (figure := estimate([[prod(map(_mean, unit)) for unit in each] for each in scenarios])):
+    outcomes = [(Counted if by_question else list)(prod(map(_mean, unit)) for unit in each) for each in scenarios]
+    if not (figure := estimate(outcomes)):
         return None
     means = {name: _mean(own) for name, own in grouped(answers, lambda a: a.condition if joint else "").items()}
     # How far each answer moves the figure, by being above or below the mean.
     pulls = []
-    for each in scenarios:
+    for each, share in zip(scenarios, weights_of(outcomes), strict=True):
         for unit in each:
             expected = [means[own[0].condition if joint else ""] for own in unit]
             for place, own in enumerate(unit):
-                weight = prod(expected[:place] + expected[place + 1 :]) / (len(own) * len(each) * len(scenarios))
+                weight = (
+                    share * prod(expected[:place] + expected[place + 1 :]) / (len(own) * len(each) * len(scenarios))
+                )
                 pulls += [(answer.participant, weight * (answer.value - expected[place])) for answer in own]
     return _widened(figure, list(by_unit(pulls).values()))
 

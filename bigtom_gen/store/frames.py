@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 Frame: TypeAlias = "DataFrame"
 
+# A frame has this column if its scores weigh every item alike, and not every scenario.
+BY_QUESTION = "_by_question"
 _ITEM = [field.name for field in fields(Item)]
 _TAKEN = {*_ITEM, *Result.model_fields, "run", "series"}
 # Other columns keep their Python values, None among them.
@@ -47,16 +49,18 @@ def items_frame(items: Sequence[Item]) -> Frame:
     return frame_of(rows, () if rows else _ITEM)
 
 
-def answers_frame(items: Sequence[Item], results: Sequence[Result]) -> Frame:
+def answers_frame(items: Sequence[Item], results: Sequence[Result], *, by_question: bool = False) -> Frame:
     """A row for each result, in their order, with its item's fields and factors."""
-    answers = frame_of(list(map(vars, results)), Result.model_fields)
+    answers = frame_of(list(map(vars, results)), Result.model_fields).assign(
+        **{BY_QUESTION: True} if by_question else {}
+    )
     return answers.merge(items_frame(items).rename(columns={"id": "item_id"}), on="item_id", how="left")
 
 
 def flattened(frame: Frame) -> Frame:
     """As users get it, to group, merge and save: a column for each setting, and records as JSON text."""
     ids = frame["item_id" if "item_id" in frame else "id"]
-    frame = frame.assign(id=ids, item_id=ids)
+    frame = frame.assign(id=ids, item_id=ids).drop(columns=BY_QUESTION, errors="ignore")
     if "settings" in frame:
         settings = [{**own, **own.get("extra", {})} for own in frame["settings"]]
         for name in dict.fromkeys(name for own in settings for name in own if name != "extra"):

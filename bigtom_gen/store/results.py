@@ -9,6 +9,8 @@ from bigtom_gen.core.items import Choice
 
 Scoring = Literal["text", "logprob"]
 Status = Literal["answered", "unparsed", "truncated", "refused", "error"]
+# The status of a reply without an answer, by how it ended.
+UNREAD: dict[str, Status] = {"length": "truncated", "refusal": "refused", "stop": "unparsed"}
 # One asking of an item: its id, the order of its options, and the sample.
 Trial = tuple[str, tuple[int, ...], int]
 

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.files import StrPath, read_manifest, read_records, release, write_lines
-from bigtom_gen.core.items import Item
+from bigtom_gen.core.items import LETTERED, Item
 from bigtom_gen.core.kinds import KINDS
 from bigtom_gen.families.suites import Layout
 from bigtom_gen.store.experiments import EXPERIMENT, experiment_runs
@@ -223,7 +223,7 @@ def _check(run: Run) -> None:
         )
     for result in run.results:
         item = items[result.item_id]
-        is_checked = result.status != "error" and not result.quality and item.kind in KINDS
+        is_checked = result.status != "error" and not result.quality and item.kind in LETTERED
         if is_checked and result.correct != KINDS[item.kind].score(item, result.choice):
             raise InputError(f"{file}: 'correct' disagrees with the key of {item.id}. Delete that row.")
     if len({result.place for result in run.results}) < len(run.results):

@@ -29,7 +29,7 @@ from bigtom_gen.store.turns import with_turns
 
 FORMAT = 1
 BUILTIN = "builtin"
-OWN_TEMPLATE, OWN_SUITE = "template.yaml", "suite.yaml"
+OWN_TEMPLATE, OWN_SUITE, OWN_ITEMS = "template.yaml", "suite.yaml", "items.jsonl"
 MAX_SLOT = 10_000
 
 
@@ -65,7 +65,7 @@ class SplitManifest(BaseModel):
 
 @dataclass
 class Split:
-    """A folder of scenarios."""
+    """A folder of scenarios, or of imported questions, whose clusters stand for scenarios."""
 
     path: Path
     manifest: SplitManifest
@@ -92,12 +92,25 @@ class Split:
                     found[name].append(role)
         return found
 
+    @property
+    def questions(self) -> str | None:
+        """The name of its one suite, if it holds imported questions."""
+        return (self.manifest.imported or {}).get("questions")
+
     def template(self, override: StrPath | None = None) -> Template:
+        if self.questions:
+            raise InputError(
+                f"{self.name} holds imported questions, which have no template and no other suite. Use it with expand, "
+                "eval, audit, study or export, without --suite and --template."
+            )
         return load_template(
             override or find_yaml("template", self.manifest.template, bundled("templates"), self.path / "split.json")
         )
 
     def suite(self, name: SuiteLike | None, template: StrPath | None = None, *, any_kind: bool = False) -> Suite:
+        if self.questions and not template and name in (None, self.questions, self.path / OWN_SUITE):
+            # The one-shot methods take their example from this template.
+            return self.checked(load_suite(self.path / OWN_SUITE, load_template("tom")))
         loaded = self.template(template)
         return self.checked(
             load_suite(name or (None if loaded.spec.suites else self.made_for()), loaded), any_kind=any_kind
@@ -113,10 +126,10 @@ class Split:
         return next((name for name in bundled_suites() if name == names[0]), None)
 
     def to_pandas(self, suite: SuiteLike | None = None, *, seed: int = 0) -> Frame:
-        """A row for each scenario, with a column for each slot; or, given a suite, a row for each of its items."""
-        return (
-            flattened(items_frame(list(expand(self, suite, seed=seed)))) if suite else scenarios_frame(self.scenarios)
-        )
+        """A row for each scenario, with a column for each slot; or for each item of a suite or question set."""
+        if suite or self.questions:
+            return flattened(items_frame(list(expand(self, suite, seed=seed))))
+        return scenarios_frame(self.scenarios)
 
     def checked(self, suite: Suite, *, any_kind: bool = False) -> Suite:
         """Refuse finished items that are of no scenario of this split. Those of a rejected one are left out."""
@@ -131,8 +144,11 @@ class Split:
 
     def copy(self, path: Path, scenario_ids: Container[str]) -> None:
         """Save some of the scenarios as a split of their own."""
-        if (self.path / OWN_TEMPLATE).exists():
-            write_bytes(path / OWN_TEMPLATE, [(self.path / OWN_TEMPLATE).read_bytes()])
+        for name in (OWN_TEMPLATE, *([OWN_SUITE] if self.questions else [])):
+            if (self.path / name).exists():
+                write_bytes(path / name, [(self.path / name).read_bytes()])
+        if self.questions:
+            write_lines(path / OWN_ITEMS, (item.to_json() for item in expand(self) if item.scenario_id in scenario_ids))
         Split(path, self.manifest, [scenario for scenario in self.scenarios if scenario.id in scenario_ids]).save()
 
     def save(self) -> None:

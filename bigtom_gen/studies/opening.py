@@ -11,6 +11,7 @@ from typing import Any
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.files import StrPath, drop_torn_line, write_lines
 from bigtom_gen.core.items import Item
+from bigtom_gen.core.open_items import needs_grader
 from bigtom_gen.core.seeds import digest
 from bigtom_gen.evaluation.selection import matching
 from bigtom_gen.store.locks import locked
@@ -67,6 +68,8 @@ def _planned(splits: list[Split], folder: Path, suite: StrPath | None, design: D
                 f"{split.name} gives no items to show. Let `bigtom generate` finish, or choose more of it."
             )
         items += [_apart(item, number, split) for item in own] if len(splits) > 1 else own
+    if design.mode == "answer" and (long := sum(map(needs_grader, items))):
+        log.warning("%d open items have a long key. People's answers to those are stored, and not scored.", long)
     if (scenarios := len(set(map(scenario_of, items)))) < design.items:
         log.warning("Nobody sees a scenario twice, so each participant gets %d items, not %d.", scenarios, design.items)
     first, *others = (SplitUsed.of(split, folder) for split in splits)

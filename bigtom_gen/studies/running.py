@@ -9,7 +9,8 @@ from typing import Any
 
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.files import append_line
-from bigtom_gen.core.kinds import KINDS
+from bigtom_gen.core.kinds import ANSWER, KINDS, key_of, read_and_score
+from bigtom_gen.core.open_items import needs_grader
 from bigtom_gen.core.seeds import digest, shuffled
 from bigtom_gen.core.text import unused
 from bigtom_gen.store.participants import (
@@ -44,6 +45,9 @@ class Page:
     several: bool = False
     statements: Mapping[str, str] | None = None
     keyed: Sequence[int] = ()
+    # Of an item without options: how to answer, and its key if that is to be rated.
+    note: str = ""
+    key: str = ""
 
 
 class OpenStudy:
@@ -89,17 +93,24 @@ class OpenStudy:
             several=item.kind == "multi",
             statements=materials().statements if rates else None,
             keyed=list(map(order.index, item.keyed)) if rates else (),
+            note="" if item.options else KINDS[item.kind].note,
+            key=key_of(item) if rates and not item.options else "",
         )
 
-    def answer(self, person: Participant, places: Sequence[int], quality: Mapping[str, int]) -> None:
-        """Store the answer to the page that a person is on: places among its options as shown, or its ratings."""
+    def answer(self, person: Participant, places: Sequence[int], quality: Mapping[str, int], typed: str = "") -> None:
+        """Store the answer to a person's page: places among its options as shown, its ratings, or what was typed.
+
+        Raises ValueError for a text that holds no answer. One that only a grader could judge is stored without a score.
+        """
         shown = person.shown[-1]
         picked = sorted({(shown.order or ())[place] for place in places})
         if shown.check is not None:
             return self._note(person.pseudonym, "checked", passed=picked == [0])
         item = self._items[str(shown.item_id)]
         kind, answer = KINDS[item.kind], picked[0] if len(picked) == 1 and KINDS[item.kind].picks_one else (*picked,)
-        score = None if quality else kind.score(item, answer)
+        if not (item.options or quality) and (answer := read_and_score(item, f"{ANSWER} {typed}")[0]) is None:
+            raise ValueError
+        score = None if quality or needs_grader(item) else kind.score(item, answer)
         given: dict[str, Any] = {"choice": None} | ({} if quality else kind.recorded(answer))
         result = Result(
             item_id=item.id,
@@ -107,7 +118,9 @@ class OpenStudy:
             method=self.design.mode,
             status="answered",
             **given,
+            reply=typed or None,
             correct=None if score is None else score == 1,
+            score=score,
             order=shown.order or (),
             sample=0,
             scoring="text",

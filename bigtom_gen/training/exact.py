@@ -37,7 +37,7 @@ def exact_data(
             "scenario_id": item.scenario_id,
         }
         for item in loaded.expand(split.scenarios, seed)
-        if item.kind != "rating"
+        if item.kind in ("choice", "multi")
     ]
     return divided(rows, test)
 

@@ -55,7 +55,12 @@ class StudySite:
             with suppress(ValueError):
                 self._study.answer(person, *_read(shown, form))
                 return onward
-            return self._step(shown, "Please give an answer to each question.")
+            problem = (
+                "Please answer in the form that is asked for."
+                if shown.note
+                else "Please give an answer to each question."
+            )
+            return self._step(shown, problem, str(form.get("typed", "")))
         return onward
 
     def _join(self, request: Request, form: FormData, onward: Response) -> Response:
@@ -78,8 +83,8 @@ class StudySite:
             return None
         return self._study.people.get(known.participant)
 
-    def _step(self, shown: Page, problem: str = "") -> Response:
-        values = {"total": self._study.steps, "scale": materials().scale, "problem": problem}
+    def _step(self, shown: Page, problem: str = "", typed: str = "") -> Response:
+        values = {"total": self._study.steps, "scale": materials().scale, "problem": problem, "typed": typed}
         return page("step", 422 if problem else 200, **vars(shown), **values)
 
 
@@ -89,17 +94,19 @@ def _platform(request: Request) -> dict[str, str]:
     return {name: given[name] for name in PLATFORM_IDS if given.get(name) and not given[name].startswith("{{")}
 
 
-def _read(shown: Page, form: FormData) -> tuple[list[int], dict[str, int]]:
+def _read(shown: Page, form: FormData) -> tuple[list[int], dict[str, int], str]:
     """Raises ValueError for an answer that the page does not offer."""
 
     def place(value: object, count: int) -> int:
         return list(map(str, range(count))).index(str(value))
 
     if shown.statements:
-        return [], {name: 1 + place(form.get(name), len(materials().scale)) for name in shown.statements}
+        return [], {name: 1 + place(form.get(name), len(materials().scale)) for name in shown.statements}, ""
+    if not shown.options:
+        return [], {}, str(form.get("typed", "")).strip()
     if len(places := [place(value, len(shown.options)) for value in form.getlist("choice")]) != 1 and not shown.several:
         raise ValueError
-    return places, {}
+    return places, {}, ""
 
 
 def _from_elsewhere(request: Request) -> Response | None:

@@ -24,12 +24,12 @@ from bigtom_gen.core.reading.statements import about_us, is_about_another, is_gu
 Reader = Options | OptionLists
 _QUALIFIER = r"(?:the|my|our|so|therefore|thus|final|correct|right|best|most likely|revised|corrected|selected|chosen)"
 # In "why this answer: …" the label does not stand by itself.
-_LABEL = re.compile(
+LABEL = re.compile(
     rf"(?:^|(?<=[.!?,;:)]))[^\w\n]{{0,20}}(?:{_QUALIFIER},? )*"
     r"(?:(?:answers?|ans)(?:\(s\)| letter| choice| option)? ?(?:[:=–—|]|- |\n)|(?:choice|option|correction) ?[:=])",
     re.I | re.M,
 )
-_RETRACTION = re.compile(
+RETRACTION = re.compile(
     r"(?:^|(?<=[.!?]) )[^\w\n]{0,20}(?:but |hmm+,? )?(?:wait|actually|oops|sorry[,.!]|no,|hmm+|hold on|edit:"
     r"|scratch that"
     r"|on (?:reflection|second thought|checking|re-?reading)|let me (?:re|correct)\w*"
@@ -37,7 +37,7 @@ _RETRACTION = re.compile(
     re.I | re.M,
 )
 _DISOWNING = re.compile(r"\b(?:that(?:'s| is| was) (?:wrong|incorrect|not right)|my mistake|take that back)", re.I)
-_NEW_ITEM = re.compile(
+NEW_ITEM = re.compile(
     r"(?:^|(?<=[.!?] ))[^\w\n]{0,20}(?:(?:next|new|another|bonus|follow-up) )?"
     r"(?:story|question|q|user|human|passage|instruction|input|problem|exercise|example|scenario|context|task)"
     r" ?\d*(?:[:\]]|(?<=\d)\.|$)|^Read the (?:story|following)"
@@ -77,11 +77,11 @@ def _reader(texts: tuple[str, ...], several: bool, question: str) -> Reader:
 
 def _without_run_on(text: str, reader: Reader) -> str:
     """Cut at a new item or question once an answer is given. A question to itself on the way to one is neither."""
-    starts = [*_NEW_ITEM.finditer(text), *(each for each in _QUESTION.finditer(text) if _is_new(each, reader))]
+    starts = [*NEW_ITEM.finditer(text), *(each for each in _QUESTION.finditer(text) if _is_new(each, reader))]
     for start in sorted(match.start() for match in starts)[:50]:
         before, line = text[:start].strip(), text[start:].partition("\n")[0]
         settled = _answer_line(before, reader) or _closing_line(before, reader) or _statement(before, reader)
-        if settled and settled.choice is not None and not _RETRACTION.search(f"{before[settled.end :]}\n{line}"):
+        if settled and settled.choice is not None and not RETRACTION.search(f"{before[settled.end :]}\n{line}"):
             return before
     return text
 
@@ -106,7 +106,7 @@ def _answer_line(text: str, reader: Reader) -> Settled | None:
 
 def _labelled(text: str, reader: Reader) -> Iterator[tuple[int, str, bool]]:
     """Where each label ends, what follows it, and whether that is in a box, which may hold anything."""
-    labels = list(_LABEL.finditer(text))
+    labels = list(LABEL.finditer(text))
     for label, end in zip(labels, [*(each.start() for each in labels[1:]), len(text)], strict=False):
         if not is_guarded(text[: label.start() + label[0].startswith("\n")], "", reader.words, is_label=True):
             value, is_enclosed, _ = text[label.end() : end].partition(END)
@@ -141,7 +141,7 @@ def _statement(text: str, reader: Reader) -> Settled | None:
 
 
 def _unless_retracted(text: str, settled: Settled, reader: Reader) -> Choice:
-    if not (retraction := _RETRACTION.search(text, settled.end)):
+    if not (retraction := RETRACTION.search(text, settled.end)):
         return settled.choice
     rest = meant(text[retraction.end() :].lstrip(" ,.:!"), reader.words)
     revised = _closing_line(rest, reader) or _statement(rest, reader)

@@ -1,8 +1,10 @@
 """Auditing a split under a suite."""
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
 
+from bigtom_gen.core.defects import content, find_repeats
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.extras import missing_extra
 from bigtom_gen.core.files import StrPath, as_list
@@ -11,16 +13,16 @@ from bigtom_gen.core.items import Item
 from bigtom_gen.core.requests import Settings
 from bigtom_gen.evaluation.selection import matching
 from bigtom_gen.experiments.audit.annotation import annotate, read_labels
+from bigtom_gen.experiments.audit.candidates import plain_key, with_candidates
 from bigtom_gen.experiments.audit.diversity import CLOSE, measure_diversity, nearest
 from bigtom_gen.experiments.audit.result import Audit, Overlap
-from bigtom_gen.families.suites import load_suite
 from bigtom_gen.models.concurrency import progress_bar, run_sync
 from bigtom_gen.models.dispatch import Dispatch
 from bigtom_gen.models.spec import ModelLike, ModelSpec
 from bigtom_gen.stats.surface.shortcuts import InferenceAudit, audit_inference, thinned
 from bigtom_gen.stats.surface.solvers import FOLDS, SOLVERS, Solver, cross_validate, encoder_solver
 from bigtom_gen.stats.surface.tokens import Surface
-from bigtom_gen.store.splits import Split, load_split
+from bigtom_gen.store.splits import Split, expand, load_split
 
 log = logging.getLogger(__name__)
 
@@ -49,31 +51,44 @@ def audit(
     if annotator:
         run_sync(annotate(split, ModelSpec.of(annotator), settings or Settings(), dispatch or Dispatch()))
     stories = [item for item in expanded if item.condition == (chosen.representative or expanded[0].condition)]
+    repeats = find_repeats(items)
     return Audit(
         split=split.name,
         suite=chosen.name,
         seed=seed,
         scenarios=len(split.scenarios),
         items=len(items),
-        repeated_items=len(items) - len(set(map(_content, items))),
-        inferences=solve(items, encoder, seed),
-        diversity=measure_diversity(split, stories, set(chosen.slots), *read_labels(split)),
+        repeated_items=repeats.repeated,
+        conflicts=repeats.conflicts,
+        ceiling=1 - repeats.unanswerable / len(items),
+        inferences=solve(items, encoder, seed, chosen.layout.by_question),
+        diversity=None
+        if split.questions
+        else measure_diversity(split, stories, set(chosen.slots), *read_labels(split)),
         against=overlap,
     )
 
 
-def solve(items: list[Item], encoder: bool, seed: int) -> dict[str, InferenceAudit]:
+def solve(items: list[Item], encoder: bool, seed: int, by_question: bool = False) -> dict[str, InferenceAudit]:
     by_inference = grouped((item for item in items if item.kind != "rating"), lambda item: item.inference)
-    kept = {inference: thinned(found, seed) for inference, found in by_inference.items()}
-    solvers = SOLVERS | (_encoder([surface for found in kept.values() for surface in found]) if encoder else {})
+    tried = {
+        name: [*(item for item in own if item.options), *with_candidates([i for i in own if not i.options], seed)]
+        for name, own in by_inference.items()
+    }
+    kept = {inference: thinned(found, seed) for inference, found in tried.items()}
+    solvers = SOLVERS | (
+        _encoder([surface for found in kept.values() for surface in found]) if encoder and any(kept.values()) else {}
+    )
     audits = {}
     with progress_bar("solvers", len(kept) * len(solvers)) as advance:
         for inference, surfaces in kept.items():
             scores = {}
             for name, solver in solvers.items() if len({s.item.scenario_id for s in surfaces}) > 1 else ():
-                scores[name] = cross_validate(solver, surfaces, seed)
+                scores[name] = cross_validate(solver, surfaces, seed, by_question=by_question)
                 advance()
-            audits[inference] = audit_inference(by_inference[inference], surfaces, scores)
+            own = by_inference[inference]
+            audits[inference] = audit_inference(own, len(tried[inference]), surfaces, scores)
+            audits[inference].keys.update(Counter(plain_key(item) for item in own if not item.options).most_common())
     return audits
 
 
@@ -91,19 +106,20 @@ def _encoder(surfaces: list[Surface]) -> dict[str, Solver]:
     return {}
 
 
-def _content(item: Item) -> tuple[object, ...]:
-    return item.story, item.question, frozenset(item.options)
-
-
 def _overlap(split: Split, items: list[Item], other: Split, suite: StrPath | None, template: StrPath | None) -> Overlap:
-    """Scenarios are compared by their required slots, so the other split need not have those of the suite."""
-    required = [name for name, slot in split.template(template).spec.slots.items() if not slot.optional]
-    ours, theirs = ([" ".join(s.slots.get(n, "") for n in required) for s in each.scenarios] for each in (split, other))
+    """Scenarios are compared by their required slots, which any suite has. Question sets are compared by stories."""
+    if split.questions:
+        ours, theirs = ([*{item.scenario_id: item.story for item in own}.values()] for own in (items, expand(other)))
+    else:
+        required = [name for name, slot in split.template(template).spec.slots.items() if not slot.optional]
+        ours, theirs = (
+            [" ".join(s.slots.get(n, "") for n in required) for s in each.scenarios] for each in (split, other)
+        )
     if not any(text.strip() for text in theirs):
         raise InputError(f"{other.name} has no scenarios of the same template as {split.name}, so none can overlap.")
     try:
-        contents = set(map(_content, load_suite(suite, other.template(template)).expand(other.scenarios)))
-        identical_items = sum(_content(item) in contents for item in items)
+        contents = set(map(content, expand(other, None if split.questions else suite, template=template)))
+        identical_items = sum(content(item) in contents for item in items)
     except InputError:
         identical_items = None
     close = sum(cosine > CLOSE for cosine, _ in nearest(ours, theirs))

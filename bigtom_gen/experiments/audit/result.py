@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from textwrap import fill
 
+from bigtom_gen.core.items import MAX_OPTIONS
 from bigtom_gen.core.printable import Printable
 from bigtom_gen.experiments.audit.diversity import Diversity
 from bigtom_gen.reports.sheets import WIDTH, aligned, percent
@@ -13,6 +14,9 @@ from bigtom_gen.stats.surface.shortcuts import InferenceAudit
 LEGEND = (
     "Percent right, cross-validated by scenario after dropping a random tenth of the items, with 95% intervals. "
     "Ties count as half. Joint: every item of a group is right, over the groups that were left whole."
+)
+OPEN_LEGEND = (
+    " For an open item, solvers pick among the other scenarios' keys that its story has, and chance is over those."
 )
 VALUES_SHOWN = 8
 ONE_GENDER_MIN = 4
@@ -39,8 +43,11 @@ class Audit(Printable):
     scenarios: int
     items: int
     repeated_items: int
+    # The ids of items that ask the same and have different keys, and the accuracy that these leave within reach.
+    conflicts: list[list[str]]
+    ceiling: float
     inferences: dict[str, InferenceAudit]
-    diversity: Diversity
+    diversity: Diversity | None
     against: Overlap | None
 
     def __str__(self) -> str:
@@ -52,16 +59,45 @@ def _as_text(audit: Audit) -> str:
         f"Split {audit.split}, suite {audit.suite}: {audit.scenarios} scenarios and {audit.items} items, "
         f"of which {audit.repeated_items} repeat another"
     ]
+    lines.append(fill(_conflicts(audit), WIDTH, break_on_hyphens=False, break_long_words=False))
     for name, inference in audit.inferences.items():
         lines += ["", *_inference(name, inference, audit.scenarios)]
-    lines += ["", "Diversity", *(_wrapped(line) for line in _diversity(audit.diversity))]
+    if audit.diversity:
+        lines += ["", "Diversity", *(_wrapped(line) for line in _diversity(audit.diversity))]
     if audit.against:
         lines += ["", _wrapped(_overlap(audit.against)).lstrip()]
-    return "\n".join([*lines, "", fill(LEGEND, WIDTH)])
+    return "\n".join(
+        [
+            *lines,
+            "",
+            fill(
+                LEGEND + OPEN_LEGEND * any(len(key) > 1 for own in audit.inferences.values() for key in own.keys), WIDTH
+            ),
+        ]
+    )
+
+
+def _conflicts(audit: Audit) -> str:
+    if not audit.conflicts:
+        return "No question stands twice with different keys."
+    return (
+        f"! {len(audit.conflicts)} questions stand more than once with different keys, so consistent answers get "
+        f"at most {100 * audit.ceiling:.1f}% right. The first is {' and '.join(audit.conflicts[0][:2])}; "
+        "--json lists all."
+    )
 
 
 def _inference(name: str, audit: InferenceAudit, scenarios: int) -> Iterator[str]:
-    yield f"{name.replace('_', ' ')}: {audit.items} items, chance {100 * audit.chance:.0f}, keys {_counts(audit.keys)}"
+    keys = _counts(
+        {key[:30]: n for key, n in audit.keys.items()},
+        MAX_OPTIONS if max(map(len, audit.keys), default=1) == 1 else VALUES_SHOWN,
+    )
+    chance = f"chance {100 * audit.chance:.0f}, " if audit.solved else ""
+    yield fill(f"{name.replace('_', ' ')}: {audit.items} items, {chance}keys {keys}", WIDTH, subsequent_indent="    ")
+    if audit.untried:
+        yield f"  {audit.untried} open items are not tried: their keys are neither in their stories nor common."
+    if not audit.solved:
+        return
     rows = [
         [f"  {solver}", percent(score.accuracy), "" if score.joint is None else f"{100 * score.joint:.1f}"]
         for solver, score in audit.solvers.items()
@@ -108,9 +144,9 @@ def _overlap(overlap: Overlap) -> str:
     )
 
 
-def _counts(counts: Mapping[str, int]) -> str:
+def _counts(counts: Mapping[str, int], most: int = VALUES_SHOWN) -> str:
     shown = [f"{value} {count}" for value, count in counts.items()]
-    return ", ".join(shown[:VALUES_SHOWN] + ["…"] * (len(shown) > VALUES_SHOWN))
+    return ", ".join(shown[:most] + ["…"] * (len(shown) > most))
 
 
 def _wrapped(line: str) -> str:

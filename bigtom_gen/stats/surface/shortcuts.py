@@ -13,10 +13,14 @@ from bigtom_gen.stats.surface.tokens import Surface
 
 @dataclass(frozen=True)
 class InferenceAudit:
-    """`items` and `keys` count all items, and `solved` those that were left after dropping a tenth."""
+    """`items` and `keys` count all items, and `solved` those that were left after dropping a tenth.
+
+    `untried` counts the open items whose key is among no candidates.
+    """
 
     items: int
     solved: int
+    untried: int
     chance: float
     keys: dict[str, int]
     solvers: dict[str, Score]
@@ -28,12 +32,13 @@ def thinned(items: list[Item], seed: int) -> list[Surface]:
     return [Surface(item) for item in shuffled(items, seed, "drop")[len(items) // 10 :]]
 
 
-def audit_inference(items: list[Item], kept: list[Surface], scores: dict[str, Score]) -> InferenceAudit:
-    single = [each for each in kept if each.item.kind == "choice"]
+def audit_inference(items: list[Item], tried: int, kept: list[Surface], scores: dict[str, Score]) -> InferenceAudit:
+    single = [each for each in kept if each.item.kind == "choice" and len(each.options) > 1]
     return InferenceAudit(
         items=len(items),
         solved=len(kept),
-        chance=sum(1 / comb(len(each.options), len(each.item.keyed)) for each in kept) / len(kept),
+        untried=len(items) - tried,
+        chance=sum(1 / comb(len(each.options), len(each.item.keyed)) for each in kept) / max(1, len(kept)),
         keys=dict(sorted(Counter(LETTERS[key] for item in items for key in item.keyed).items())),
         solvers=scores,
         cues=find_cues(single) if single else [],

@@ -21,7 +21,7 @@ from threadpoolctl import threadpool_limits
 
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.seeds import shuffled
-from bigtom_gen.stats.estimates import Estimate, share_of
+from bigtom_gen.stats.estimates import Counted, Estimate, by_unit, estimate
 from bigtom_gen.stats.surface import features
 from bigtom_gen.stats.surface.tokens import RULES, Surface, credit
 
@@ -96,7 +96,7 @@ def encoder_solver(vectors: Mapping[str, Any]) -> Solver:
     return Solver(lambda surfaces: np.vstack([featurise(surface) for surface in surfaces]), _LINEAR)
 
 
-def cross_validate(solver: Solver, surfaces: Sequence[Surface], seed: int) -> Score:
+def cross_validate(solver: Solver, surfaces: Sequence[Surface], seed: int, *, by_question: bool = False) -> Score:
     scenarios = shuffled(dict.fromkeys(surface.item.scenario_id for surface in surfaces), seed, "folds")
     fold_of = {scenario: index % FOLDS for index, scenario in enumerate(scenarios)}
     sizes = [len(surface.options) for surface in surfaces]
@@ -106,10 +106,13 @@ def cross_validate(solver: Solver, surfaces: Sequence[Surface], seed: int) -> Sc
     # These problems are small enough that threads only wait on each other. A fit that stops early is fitting noise.
     with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         for fold in set(fold_of.values()):
+            if len(set(keys[folds != fold])) < 2:
+                continue
             learner = solver.learner(random_state=0).fit(matrix[folds != fold], keys[folds != fold])
             scores[folds == fold] = learner.decision_function(matrix[folds == fold])
     by_item = np.split(scores, np.cumsum(sizes)[:-1])
     credits = [(s.item, credit(row.tolist(), s.item.keyed)) for s, row in zip(surfaces, by_item, strict=True)]
     groups = grouped(credits, lambda pair: pair[0].group).values()
     whole = [prod(share for _, share in group) for group in groups if 1 < len(group) == group[0][0].group_size]
-    return Score(share_of((item.scenario_id, share) for item, share in credits), fmean(whole) if whole else None)
+    outcomes = by_unit((item.scenario_id, share) for item, share in credits).values()
+    return Score(estimate([*map(Counted, outcomes)] if by_question else outcomes), fmean(whole) if whole else None)

@@ -1,0 +1,1 @@
+"""Importing question sets."""
