@@ -5,16 +5,20 @@ import re
 import sys
 import time
 from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pandas as pd
 from tools import BIGTOM, measure, server
 
 import bigtom_gen
 from bigtom_gen.generation.duplicates import Neighbours
 from bigtom_gen.generation.recipe import Recipe
 
-SIZES, MILLION_ITEMS = (200, 2000), 40_000
+SIZES, MILLION_ITEMS, QUESTIONS = (200, 2000), 40_000, 100_000
 WORD = re.compile(r"[A-Za-z]+")
 
 
@@ -46,6 +50,24 @@ def near_duplicates(folder: Path) -> float:
     return time.perf_counter() - start
 
 
+def question_sets(folder: Path) -> Iterator[Path]:
+    """Each question has a story of its own, of about a thousand characters."""
+    items = islice(cycle(bigtom_gen.expand("builtin", "robust")), QUESTIONS)
+    rows = (
+        {"story": f"{n}. {i.story}", "question": i.question, "options": [*i.options], "answer": "AB"[i.answer]}
+        | i.factors
+        for n, i in enumerate(items)
+    )
+    frame = pd.DataFrame(rows)
+    for suffix, write in {
+        "csv": frame.to_csv,
+        "json": partial(frame.to_json, orient="records"),
+        "parquet": frame.to_parquet,
+    }.items():
+        write(folder / f"questions.{suffix}")
+        yield folder / f"questions.{suffix}"
+
+
 def main() -> None:
     with TemporaryDirectory() as name, server(0) as url:
         folder = Path(name)
@@ -57,10 +79,15 @@ def main() -> None:
             "audit": lambda split: measure(*BIGTOM, "audit", split, *pairs, "--no-encoder"),
             "near-duplicates": lambda split: (near_duplicates(split), None),
         }
-        for job in sys.argv[1:] or ["expand", *jobs]:
+        for job in sys.argv[1:] or ["expand", "import", *jobs]:
             if job == "expand":
                 seconds, memory = measure(*BIGTOM, "expand", grow(folder / "million", MILLION_ITEMS))
                 print(f"expand, {25 * MILLION_ITEMS:,} items: {seconds:.1f} s, {memory:.0f} MB", flush=True)
+            elif job == "import":
+                for file in question_sets(folder):
+                    seconds, memory = measure(*BIGTOM, "import", file, folder / file.suffix[1:])
+                    size = file.stat().st_size / 10**6
+                    print(f"import, {file.name} of {size:.0f} MB: {seconds:.1f} s, {memory:.0f} MB", flush=True)
             else:
                 (small, _), (large, memory) = map(jobs[job], splits)
                 peak = f", {memory:.0f} MB" if memory else ""

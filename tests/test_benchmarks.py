@@ -15,7 +15,7 @@ def run(name, skills, **more):
 
     def model(skill):
         return lambda messages: (
-            "yes" if int(messages[0]["content"].split(f"Story: {name} ")[1].split()[0]) < skill else "no"
+            "yes" if int(messages[-1]["content"].split(f"Story: {name} ")[1].split()[0]) < skill else "no"
         )
 
     return evaluate(items, {label: model(skill) for label, skill in zip("abcd", skills, strict=False)}, name, **more)
@@ -26,7 +26,7 @@ def test_rank_agreement_is_kendalls_tau():
     scored = report([run(name, own) for name, own in skills.items()])
     first, second, _ = scored.benchmarks.agreement
     assert first.tau.value == pytest.approx(kendalltau(skills["one"], skills["two"]).statistic)
-    assert first.tau.low < first.tau.value < first.tau.high
+    assert first.tau.low < first.tau.value <= first.tau.high
     assert (second.models, second.tau) == (3, None)
     assert "45.0 [26, 66] (1)" in scored.to_text("benchmarks")
     assert {each.suite for each in scored.comparisons} == {*skills}

@@ -30,7 +30,9 @@ SMALLER = {
     "audit": "--no-encoder",
 }
 # These have tests of their own.
-NOT_RUN = re.compile(r"^(review|study|retell|reward)|hf/|prose/|runs/people|--template NAME|--template physics")
+NOT_RUN = re.compile(
+    r"^(review|study|retell|reward)|hf/|prose/|runs/people|--template NAME|--template physics|(?i:tomi|hi-tom|tombench)"
+)
 
 
 FILE = re.compile(r"\{?# (\w+\.(?:py|yaml|jinja))\b")
@@ -81,6 +83,8 @@ def script(call):
         named = "- name: " in call.prompt
         text = all_slots(number, name_in(call), other_in(call)) if named else {}
         return {slot: text.get(slot, f"It is {slot}{number}.") for slot in call.schema["properties"]}
+    if "Verdict: right" in call.prompt:
+        return "Verdict: right"
     return SOUND if call.kind == "verdict" else at_random(call) if call.schema else "Answer: A"
 
 
@@ -94,6 +98,7 @@ def prepare(text, model):
         csv.writer(file).writerows(map(row, range(6)))
     for name, yaml in zip(("lamp.yaml", "orders.yaml"), blocks("templates.md", "yaml"), strict=True):
         Path(name).write_text(yaml)
+    Path("questions.csv").write_text(*blocks("importing.md", "csv"))
     makers = {
         "my-split": lambda name: write_split(name, 6, all_slots),
         "authors": lambda name: bigtom_gen.import_split("bigtom.csv", name),

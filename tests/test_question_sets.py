@@ -129,6 +129,7 @@ def test_an_unclear_base_is_refused_until_it_is_named():
         ([{}, {"story": " "}], "line 2: the story is empty"),
         ([{}, {"answer": float("nan")}], "line 2: the answer is empty"),
         ([{}, {"options": []}], "line 2: the answer 'B' names an option, and the row has none"),
+        ([{"options": None, "answer": 1}], "line 1: the answer '1' names an option"),
         ([{"options": ["box", "Box"]}], "line 1: it needs 2 to 26 options, all different"),
         ([{"options": "in the box, which is red and small, in the bag"}], "cannot be told apart"),
         ([{"Story": "Twice."}], "two columns are named 'story'"),

@@ -1,6 +1,7 @@
 """From a table's rows to questions with keys."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from sys import intern
@@ -104,7 +105,7 @@ def _level(cell: Any, place: str) -> str:
 def _find_keys(entries: list[Entry], columns: Columns) -> None:
     """Turn each entry's list of answers into its key, and drop its empty options."""
     choices, opens = [each for each in entries if each.options], [each for each in entries if not each.options]
-    _refuse_lost_options(opens, columns, len(choices))
+    _refuse_lost_options(opens, choices, columns)
     given = [list(_given(entry)) for entry in choices]
     found = iter(settle([each for own in given for each in own], columns.reading, columns.answer))
     for entry, own in zip(choices, given, strict=True):
@@ -118,15 +119,13 @@ def _given(entry: Entry) -> Iterator[Given]:
     return (part for answer in entry.answer for part in parts_of(Given(entry.place, answer, entry.options)))
 
 
-def _refuse_lost_options(opens: list[Entry], columns: Columns, choices: int) -> None:
+def _refuse_lost_options(opens: list[Entry], choices: list[Entry], columns: Columns) -> None:
     """A letter or an index would become the key of an open question, which no model could answer."""
-    letters = [each for each in opens if len(each.answer[0].strip(".()")) == 1 and each.answer[0].isascii()]
-    letters = [each for each in letters if not each.answer[0].isdigit()]
-    if columns.reading != "answer_text" and letters and (choices or len(letters) == len(opens)):
-        opens = letters
-    elif columns.reading in ("answer", "answer_text") or not opens:
-        return
-    raise InputError(
-        f"{opens[0].place}: the answer {opens[0].answer[0]!r} names an option, and the row has none. Name their "
-        f"columns with --field options=A,B, or take the answers as words with --field answer_text={columns.answer}."
-    )
+    counts = not choices or any(each.answer[0].isdigit() for each in choices)
+    label = rf"\W*[A-Za-z{'0-9' * counts}]\W*"
+    lost = opens if columns.reading != "answer" else [each for each in opens if re.fullmatch(label, each.answer[0])]
+    if lost and columns.reading != "answer_text" and (choices or len(lost) == len(opens)):
+        raise InputError(
+            f"{lost[0].place}: the answer {lost[0].answer[0]!r} names an option, and the row has none. Name their "
+            f"columns with --field options=A,B, or take the answers as words with --field answer_text={columns.answer}."
+        )
