@@ -14,9 +14,10 @@ from lm_eval.models.huggingface import HFLM
 
 import bigtom_gen
 from bigtom_gen.core.interfaces import Question
-from bigtom_gen.core.kinds import ANSWER, KINDS
+from bigtom_gen.core.kinds import ANSWER
 from bigtom_gen.core.requests import Request
 from bigtom_gen.evaluation.methods.lookup import find_method
+from bigtom_gen.families.kinds import KINDS
 from bigtom_gen.models.backends.local.loading import LocalModel
 from bigtom_gen.models.spec import ModelSpec
 

@@ -13,8 +13,8 @@ from tools import BIGTOM, measure, server
 
 import bigtom_gen
 from bigtom_gen.core.interfaces import Question
-from bigtom_gen.core.kinds import KINDS
 from bigtom_gen.evaluation.methods.lookup import ZERO_SHOT
+from bigtom_gen.families.kinds import KINDS
 
 ROUNDS, SCENARIOS, CONCURRENCY, DELAY_S = 9, 25, 64, 0.05
 BARE_SDK = """

@@ -11,6 +11,7 @@ from .core.interfaces import Family as Family
 from .core.interfaces import Method as Method
 from .core.interfaces import Question as Question
 from .core.items import Item as Item
+from .core.ladders import Ladder as Ladder
 from .core.requests import Reply as Reply
 from .core.requests import Request as Request
 from .core.requests import Settings as Settings
@@ -21,6 +22,7 @@ from .experiments.audit.audit import audit as audit
 from .experiments.circularity.circularity import circularity as circularity
 from .experiments.circularity.cross_evaluate import cross_evaluate as cross_evaluate
 from .experiments.hardening.harden import harden as harden
+from .experiments.horizon import horizon as horizon
 from .experiments.run_experiment import run_experiment as run_experiment
 from .export.targets import export_split as export_split
 from .export.targets import import_split as import_split

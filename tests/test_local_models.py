@@ -7,8 +7,8 @@ from samples import read_jsonl
 
 import bigtom_gen
 from bigtom_gen.core.interfaces import Question
-from bigtom_gen.core.kinds import KINDS
 from bigtom_gen.evaluation.methods.lookup import ZERO_SHOT
+from bigtom_gen.families.kinds import KINDS
 
 torch = pytest.importorskip("torch", reason="the `local` extra is not installed")
 transformers = pytest.importorskip("transformers", reason="the `local` extra is not installed")

@@ -3,7 +3,7 @@ from samples import read_jsonl
 
 import bigtom_gen
 from bigtom_gen import Incomplete, InputError, Item, evaluate, report
-from bigtom_gen.core.kinds import read_and_score
+from bigtom_gen.families.kinds import read_and_score
 
 ASKED = {"story": "Sally hides the ball.", "question": "Where will Sally look for the ball?"}
 LONG = Item.of(**ASKED, answer="wherever she last saw it before she left")

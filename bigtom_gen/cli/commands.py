@@ -39,7 +39,7 @@ _PANELS: dict[str, dict[str, Callable[..., None]]] = {
         "circularity": runs.circularity,
         "export": splits.export,
     },
-    "Experiments": {"run": runs.run},
+    "Experiments": {"horizon": runs.horizon, "run": runs.run},
     "Examining": {"report": runs.report, "audit": splits.audit, "check": splits.check},
     "Making suites": {"harden": stories.harden, "retell": stories.retell},
     "Acting on beliefs": {"play": games.play},

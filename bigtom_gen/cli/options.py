@@ -31,6 +31,7 @@ Suite = Annotated[str | None, Option(help="A bundled suite, a YAML file or MODUL
 Conditions = Annotated[list[str] | None, Option(metavar="GLOB", help="Only these conditions. Repeatable.")]
 OtherTemplate = Annotated[str | None, Option(help="A template's name or path, in place of the split's own.")]
 Limit = Annotated[int | None, Option(metavar="SCENARIOS", help="Only the first so many scenarios.")]
+Levels = Annotated[list[int] | None, Option(metavar="N", help="For a ladder, such as mail: a level. Repeatable.")]
 Run = Annotated[Path, Option("--output", "-o", metavar="RUN", help="The run's folder.")]
 Host = Annotated[str, Option(help="The address to listen on. The default is this machine alone.")]
 Port = Annotated[int, Option(help="The port to listen on, or 0 for any free one.")]

@@ -23,6 +23,7 @@ def evaluate(
     model: Annotated[list[str], Option(help=f"{options.MODEL_HELP} Repeatable.")],
     output: options.Run,
     suite: options.Suite = None,
+    level: options.Levels = None,
     method: options.Methods = None,
     system: Annotated[str | None, Option(metavar="TEXT", help="A system message.")] = None,
     condition: options.Conditions = None,
@@ -53,6 +54,7 @@ def evaluate(
         model,
         output,
         suite=suite,
+        levels=level or (),
         methods=method or "0shot",
         system=system,
         conditions=condition or (),
@@ -73,7 +75,46 @@ def evaluate(
         print(expected.to_json() if as_json else expected)
     else:
         scored = api.report(evaluation())
-        print(scored.to_json() if as_json else scored.to_text(["scores", "overview"]))
+        print(scored.to_json() if as_json else scored.to_text(["scores", "overview", *(["effects"] if level else [])]))
+
+
+@options.calling
+@outputs.writing
+def horizon(
+    split: options.Split,
+    suite: Annotated[list[str], Option(help="mail, persuasion, errands, nested or a ladder of your own. Repeatable.")],
+    model: Annotated[list[str], Option(help=f"{options.MODEL_HELP} Repeatable.")],
+    output: options.Run,
+    method: options.Methods = None,
+    system: Annotated[str | None, Option(metavar="TEXT", help="A system message.")] = None,
+    task: Annotated[list[str] | None, Option(help="Only this kind of question, such as plan. Repeatable.")] = None,
+    items: Annotated[int, Option(help="At most so many for each model and suite. More narrow the interval.")] = 120,
+    max_level: Annotated[int, Option(help="The highest level to try.")] = 64,
+    twins: Annotated[bool, Option("--twins", help="Also ask each item's twin without minds.")] = False,
+    seed: options.Seed = 0,
+    *,
+    forms: outputs.Written,
+    calls: options.Calls,
+) -> None:
+    """Find the level at which a model solves half of a ladder's items.
+
+    Example: `bigtom horizon builtin --suite mail --suite errands --model openai/NAME -o runs/horizon`
+    """
+    run = api.horizon(
+        split,
+        model,
+        output,
+        suites=suite,
+        methods=method or "0shot",
+        system=system,
+        tasks=task or (),
+        items=items,
+        max_level=max_level,
+        twins=twins,
+        seed=seed,
+        **calls,
+    )
+    _write(api.report(run, seed=seed), forms, ["horizons"])
 
 
 @options.dispatching
@@ -101,7 +142,8 @@ def report(
     runs: Annotated[
         list[Path],
         Argument(
-            metavar="RUN...", help="Folders written by `eval`, `run`, `study` or `play`, or logs of Inspect or lm-eval."
+            metavar="RUN...",
+            help="Folders written by `eval`, `horizon`, `run`, `study` or `play`, or logs of Inspect or lm-eval.",
         ),
     ],
     by: Annotated[list[str] | None, Option(metavar="FACTOR", help="A factor, or `condition`. Repeatable.")] = None,
@@ -112,8 +154,8 @@ def report(
     section: Annotated[
         list[str] | None,
         Option(
-            help="scores, overview, benchmarks, studies, games, saying, comparisons, effects, position, distances, "
-            "usage, failures or transcripts. Repeatable."
+            help="scores, overview, horizons, benchmarks, studies, games, saying, comparisons, effects, position, "
+            "distances, usage, failures or transcripts. Repeatable."
         ),
     ] = None,
     seed: options.Seed = 0,

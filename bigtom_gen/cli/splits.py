@@ -63,6 +63,7 @@ def generate(
 def audit(
     split: options.Split,
     suite: options.Suite = None,
+    level: options.Levels = None,
     condition: options.Conditions = None,
     against: Annotated[str | None, Option(metavar="SPLIT", help="Another split to look for overlap with.")] = None,
     annotator: Annotated[str | None, Option(help="A model that labels what each scenario is about.")] = None,
@@ -80,6 +81,7 @@ def audit(
     audited = api.audit(
         split,
         suite,
+        levels=level or (),
         conditions=condition or (),
         against=against,
         annotator=annotator,
@@ -112,6 +114,8 @@ def check(
 def expand(
     split: options.Split,
     suite: options.Suite = None,
+    level: options.Levels = None,
+    limit: options.Limit = None,
     seed: options.Seed = 0,
     template: options.OtherTemplate = None,
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Default: standard output.")] = None,
@@ -120,7 +124,7 @@ def expand(
 
     Example: `bigtom expand builtin -o items.jsonl`
     """
-    items = api.expand(split, suite, seed=seed, template=template)
+    items = api.expand(split, suite, levels=level or (), limit=limit, seed=seed, template=template)
     options.write_output(output or options.STDOUT, (item.to_json() for item in items))
 
 
@@ -129,6 +133,7 @@ def export(
     folder: Annotated[Path, Argument(metavar="DIR", help="The folder to write. An earlier export there is replaced.")],
     to: Annotated[str, Option(help="hf, bigtom-csv, inspect or lm-eval.")],
     suite: Annotated[list[str] | None, Option(help="Repeatable. Default: all that fit; bigtom-csv: paper.")] = None,
+    level: options.Levels = None,
     method: Annotated[str | None, Option(help="For inspect and lm-eval: the prompting method. Default: 0shot.")] = None,
     train_share: Annotated[float, Option(help="For hf: the share of scenarios set apart for training, as 0.8.")] = 0,
     push: Annotated[str | None, Option(metavar="REPO", help="For hf: upload to this dataset on the Hub.")] = None,
@@ -145,6 +150,7 @@ def export(
         folder,
         to,
         suites=suite or (),
+        levels=level or (),
         method=method,
         train_share=train_share,
         push=push,

@@ -1,7 +1,15 @@
 """The ways in which a call can give no reply."""
 
+import re
+
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.requests import Reply
+
+_OVERFLOW = re.compile(
+    r"maximum context length|context_length_exceeded|(prompt|input) is too long|the server read only"
+    r"|(exceeds?|longer than)( \S+){0,3} context|input token count.{0,30}exceeds|longer than the maximum model length",
+    re.IGNORECASE,
+)
 
 
 class CallFailed(Exception):
@@ -13,6 +21,11 @@ class CallFailed(Exception):
     def __init__(self, message: str, *, billed: Reply | None = None) -> None:
         super().__init__(message)
         self.billed = billed
+
+    @property
+    def is_overflow(self) -> bool:
+        """Whether the prompt is too long for the model. Servers have no code for that, only many wordings."""
+        return bool(_OVERFLOW.search(str(self)))
 
 
 class Transient(CallFailed):

@@ -199,3 +199,8 @@ def _validate(adapter: TypeAdapter[T], value: Any, place: str) -> T:
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(f"{place}: {'.'.join(map(str, first['loc'])) or 'the record'}: {first['msg']}.") from None
+
+
+def as_stored(value: Any) -> Any:
+    """As it will be read back, with lists for tuples."""
+    return json.loads(json.dumps(value))

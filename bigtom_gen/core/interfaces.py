@@ -25,6 +25,7 @@ class AnswerKind(ABC):
     form: str
     note = ""
     picks_one = False
+    has_turns = False
 
     def instruction(self, *, reasons: bool = False) -> str:
         if reasons:
@@ -38,6 +39,14 @@ class AnswerKind(ABC):
     @abstractmethod
     def score(self, item: Item, answer: Any) -> float | None:
         """From 0 to 1, where 1 is right. Only a rating, which has no key, gives None."""
+
+    def credit(self, item: Item, answer: Any) -> float:
+        """How near an answer comes, from 0 to 1. Only rewards for training use it."""
+        return self.score(item, answer) or 0.0
+
+    def respond(self, item: Item, replies: Sequence[str]) -> str | None:
+        """What a kind that `has_turns` says to the last of a model's replies, or None if that ends the talk."""
+        return None
 
     def key(self, item: Item) -> str:
         """A right answer, as it would follow "Answer:". Reports show it, and training takes it as the target."""

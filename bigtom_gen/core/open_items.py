@@ -1,16 +1,15 @@
 """Items that are answered in words."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
-from bigtom_gen.core.interfaces import AnswerKind, Question
+from bigtom_gen.core.interfaces import Question
 from bigtom_gen.core.items import OPEN, Item
-from bigtom_gen.core.prompts import if_reworded
+from bigtom_gen.core.kinds import Bundled
 from bigtom_gen.core.reading.open_answers import is_short, matches, normalised, read_words
 
 
-class OpenAnswer(AnswerKind):
+class OpenAnswer(Bundled):
     """The key is a text, a list of texts that are each right, or {"right": [...], "wrong": [...]}."""
 
     name, form = OPEN, '"Answer: …", with your answer in as few words as will do'
@@ -30,10 +29,6 @@ class OpenAnswer(AnswerKind):
         keys = keys_of(item.answer)
         is_sound = keys and all(isinstance(key, str) and normalised(key) for key in keys)
         return None if is_sound else f"its answer must be a word or more, and is {item.answer!r}"
-
-    @cached_property
-    def version(self) -> str:
-        return if_reworded(self.name, self.instruction(), self.instruction(reasons=True), self.note)
 
 
 def keys_of(answer: Any) -> list[str]:

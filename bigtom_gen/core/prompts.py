@@ -22,6 +22,12 @@ _FIRST_WORDING = {
     "rating": "74094399",
     "open": "1c416d16",
     "open_grader": "636a2286",
+    "list": "fe3fe4d6",
+    "forwards": "fe3fe4d6",
+    "reply": "92595569",
+    "facts": "fe3fe4d6",
+    "inquiry": "b17e1093",
+    "explanation": "fe3fe4d6",
 }
 
 

@@ -32,5 +32,11 @@ class Dice:
     def pick(self, values: Sequence[T]) -> T:
         return values[int(self.random() * len(values))]
 
+    def chance(self, share: float) -> bool:
+        return self.random() < share
+
+    def some(self, values: Iterable[T], count: int) -> list[T]:
+        return self.shuffled(values)[:count]
+
     def shuffled(self, values: Iterable[T]) -> list[T]:
         return sorted(values, key=lambda _: self.random())

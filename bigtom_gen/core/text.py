@@ -96,3 +96,7 @@ def unused(name: str, taken: Container[str]) -> str:
 def column_name(title: object) -> str:
     """The same for "Story Type", "story-type" and "STORY_TYPE"."""
     return re.sub(r"[\W_]+", "_", str(title).casefold()).strip("_")
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -1,6 +1,5 @@
 """Putting one item to one model."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,15 +8,17 @@ from typing import Any, Protocol, cast
 
 from bigtom_gen.core.errors import InputError, unknown
 from bigtom_gen.core.failures import CallFailed, Pending
+from bigtom_gen.core.files import as_stored
 from bigtom_gen.core.interfaces import Method, Question
 from bigtom_gen.core.items import LETTERED, LETTERS, Item, Order
-from bigtom_gen.core.kinds import ANSWER, KINDS, Kinds
+from bigtom_gen.core.kinds import ANSWER
 from bigtom_gen.core.open_items import needs_grader
 from bigtom_gen.core.prompts import reworded
 from bigtom_gen.core.requests import Message, Reply, Request, Settings
 from bigtom_gen.core.seeds import digest
 from bigtom_gen.core.thinking import without_thinking
 from bigtom_gen.evaluation.grading import PROMPTS, means_the_key, option_meant
+from bigtom_gen.families.kinds import KINDS, Kinds
 from bigtom_gen.models.calls import Call, bearing
 from bigtom_gen.models.concurrency import together
 from bigtom_gen.models.spec import ModelSpec
@@ -119,7 +120,7 @@ class Candidate:
         questions = (
             Question.of(item, self.kinds[item.kind], each) for each in (item.orders if self.rotated else [order])
         )
-        return [_Talk(self, question, item.scenario_id, sample, is_rehearsal) for question in questions]
+        return [_Talk(self, question, item, sample, is_rehearsal) for question in questions]
 
     def _likeliest(self, item: Item, order: Order, talks: list["_Talk"], replies: list[Reply]) -> dict[str, Any]:
         by_order = [
@@ -154,8 +155,7 @@ class Candidate:
         fields: dict[str, Any] = {"status": "answered", "choice": None} | (
             {} if answer is None else kind.recorded(answer)
         )
-        # As it will be read back, so that a stored answer equals a new one.
-        fields |= {"parsed": json.loads(json.dumps(fields["parsed"]))} if "parsed" in fields else {}
+        fields |= {"parsed": as_stored(fields["parsed"])} if "parsed" in fields else {}
         return fields | ({"correct": None} if score is None else {"correct": bool(score == 1), "score": float(score)})
 
 
@@ -165,7 +165,7 @@ class _Talk:
 
     candidate: Candidate
     question: Question
-    scenario: str
+    item: Item
     sample: int
     is_rehearsal: bool
     requests: list[tuple[Request, int]] = field(default_factory=list)
@@ -198,7 +198,20 @@ class _Talk:
     async def __call__(
         self, prompt: str | Sequence[Message], *, schema: dict[str, Any] | None = None, final: bool = False
     ) -> Reply:
-        model, request = self.candidate.model, self.request(prompt, schema, final=final)
+        """Where an answer takes several turns, a final call goes through them all, and gives the last reply."""
+        messages: list[Message] = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else list(prompt)
+        reply, said = await self._call(messages, schema, final=final), list[str]()
+        while final and self.question.kind.has_turns and reply.ending == "stop":
+            said.append(without_thinking(reply.text or "").strip())
+            if (response := self.question.kind.respond(self.item, said)) is None:
+                break
+            messages = [*messages, {"role": "assistant", "content": said[-1]}, {"role": "user", "content": response}]
+            reply = await self._call(messages, schema, final=final)
+        self._finals += [reply] if final else []
+        return reply
+
+    async def _call(self, messages: Sequence[Message], schema: dict[str, Any] | None, *, final: bool) -> Reply:
+        model, request = self.candidate.model, self.request(messages, schema, final=final)
         try:
             if not (reply := model.recall(model.call(request)) if self.is_rehearsal else await model.ask(request)):
                 raise Pending("not asked in a dry run")
@@ -206,7 +219,6 @@ class _Talk:
             self._failure = failure
             raise
         self._replies.append((request, reply))
-        self._finals += [reply] if final else []
         return reply
 
     def request(self, prompt: str | Sequence[Message], schema: dict[str, Any] | None, *, final: bool) -> Request:
@@ -217,7 +229,7 @@ class _Talk:
             raise InputError(f'{candidate.method.name}: `ask` takes a text, or a list of {{"role", "content"}}.')
         if final and candidate.scoring == "logprob":
             letters = [f" {letter}" for letter in LETTERS[: len(self.question.options)]]
-            request, tokens = Request(messages, prefill=ANSWER, choices=letters, scenario=self.scenario), 1
+            request, tokens = Request(messages, prefill=ANSWER, choices=letters, scenario=self.item.scenario_id), 1
         else:
             repeats = sum(each.messages == messages for each, _ in self.requests)
             request = Request(messages, schema, sample=self.sample + REPEAT * repeats)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from bigtom_gen.core.errors import BigtomError
 from bigtom_gen.core.failures import CallFailed
 from bigtom_gen.core.items import Item
+from bigtom_gen.core.ladders import level_of
 from bigtom_gen.core.own_code import blaming
 from bigtom_gen.evaluation.answering import Candidate
 from bigtom_gen.models.client import Model
@@ -33,7 +34,7 @@ def answers_in(run: Run) -> dict[tuple[Any, ...], Result]:
 
 async def ask_all(
     items: Mapping[str, Item],
-    questions: list[Trial],
+    questions: Callable[[Candidate], list[Trial]],
     entrants: list[Entrant],
     answered: Mapping[tuple[Any, ...], Result],
     keep: Callable[[Result], object] = lambda result: None,
@@ -49,6 +50,10 @@ async def ask_all(
             with blaming(f"asking {item.id} under {candidate.method.name}"):
                 result = await (candidate.reread(item, stored) if stored else candidate.answer(item, *question[1:]))
         except (BigtomError, CallFailed) as error:
+            # On a ladder, an item that is too long for a model is one that it cannot solve.
+            if isinstance(error, CallFailed) and error.is_overflow and level_of(item):
+                keep(result := candidate.asked.overflowed(question, str(error)))
+                return result
             # The calls that are in flight finish, so that none is paid for and lost.
             if isinstance(error, BigtomError):
                 model.stop_command(error)
@@ -62,7 +67,7 @@ async def ask_all(
 
     async def ask_model(entrant: Entrant, advance: Callable[[], None]) -> list[Result]:
         model, grader, candidates = entrant
-        jobs = [(candidate, question) for candidate in candidates for question in questions]
+        jobs = [(candidate, question) for candidate in candidates for question in questions(candidate)]
         results: dict[int, Result] = {}
         model.is_proven = any((each.asked.series, question) in answered for each, question in jobs)
 
@@ -78,7 +83,7 @@ async def ask_all(
                 await model.backend.close()
         return [results[index] for index in range(len(jobs))]
 
-    with progress_bar("answers", len(questions) * sum(len(each.candidates) for each in entrants)) as advance:
+    with progress_bar("answers", sum(len(questions(c)) for each in entrants for c in each.candidates)) as advance:
         answers = await asyncio.gather(*(ask_model(entrant, advance) for entrant in entrants))
     if corrected:
         log.warning(

@@ -6,6 +6,7 @@ from typing import Literal, TypedDict, Unpack, overload
 
 from bigtom_gen.core.files import StrPath, as_list
 from bigtom_gen.core.interfaces import AnswerKind
+from bigtom_gen.core.ladders import Levels
 from bigtom_gen.core.requests import Settings
 from bigtom_gen.evaluation.execution import execute, rehearse
 from bigtom_gen.evaluation.methods.lookup import MethodLike
@@ -19,6 +20,7 @@ from bigtom_gen.store.runs import Run
 
 class _Keywords(TypedDict, total=False):
     suite: SuiteLike | None
+    levels: Levels
     methods: MethodLike | Sequence[MethodLike]
     system: str | None
     conditions: str | Sequence[str]
@@ -50,6 +52,7 @@ def evaluate(
     run: StrPath,
     *,
     suite: SuiteLike | None = None,
+    levels: Levels = (),
     methods: MethodLike | Sequence[MethodLike] = "0shot",
     system: str | None = None,
     conditions: str | Sequence[str] = (),
@@ -75,6 +78,7 @@ def evaluate(
     """
     choices = Choices(
         suite=suite,
+        levels=as_list(levels),
         methods=as_list(methods) or ["0shot"],
         conditions=as_list(conditions),
         limit=limit,

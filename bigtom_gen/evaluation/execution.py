@@ -1,9 +1,11 @@
 """Carrying out the plan of an evaluation, or saying what it would cost."""
 
 import asyncio
+from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import replace
 from importlib import import_module
+from typing import Any
 
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.items import Item
@@ -79,7 +81,9 @@ async def _evaluate(plan: Plan, dispatch: Dispatch) -> Run:
         before = replace(run, manifest=deepcopy(run.manifest), asked=[asked.model_copy() for asked in run.asked])
         entrants = _entrants(plan, pool, run)
         pool.check_ready()
-        _note_plan(run, plan, entrants)
+        ways = [candidate.asked for entrant in entrants for candidate in entrant.candidates]
+        questions = {way.series: plan.questions_for(way, run.results) for way in ways}
+        _note_plan(run, plan, entrants, questions)
         try:
             await pool.resume()
             if all(entrant.model.batches for entrant in entrants):
@@ -87,7 +91,9 @@ async def _evaluate(plan: Plan, dispatch: Dispatch) -> Run:
                 loop = asyncio.get_running_loop()
                 loop.call_later(0.3, lambda: loop.run_in_executor(None, import_module, "pandas"))
             with run.appending() as keep:
-                answers, failures = await ask_all(plan.items, plan.questions, entrants, answers_in(run), keep)
+                answers, failures = await ask_all(
+                    plan.items, lambda candidate: questions[candidate.asked.series], entrants, answers_in(run), keep
+                )
         except InputError:
             _take_back(before)
             raise
@@ -98,7 +104,7 @@ async def _evaluate(plan: Plan, dispatch: Dispatch) -> Run:
         else:
             if len(kept) < len(entrants):
                 run.asked = before.asked
-                _note_plan(run, plan, kept)
+                _note_plan(run, plan, kept, questions)
             run.latest = [candidate.asked.series for entrant in kept for candidate in entrant.candidates]
             run.add(answers if len(kept) == len(entrants) else (row for row in answers if row.series in run.latest))
             note_served(run, pool)
@@ -108,13 +114,15 @@ async def _evaluate(plan: Plan, dispatch: Dispatch) -> Run:
     return run
 
 
-def _note_plan(run: Run, plan: Plan, entrants: list[Entrant]) -> None:
+def _note_plan(run: Run, plan: Plan, entrants: list[Entrant], questions: Mapping[tuple[Any, ...], list[Trial]]) -> None:
     """Before any call, so that a run which is killed knows what it lacks."""
     for candidate in (candidate for entrant in entrants for candidate in entrant.candidates):
-        run.ask(candidate.asked, plan.questions)
+        run.ask(candidate.asked, questions[candidate.asked.series])
         if isinstance(candidate.method, JinjaFile):
             run.manifest.prompts[str(candidate.asked.prompt)] = candidate.method.source
-    _give_up_reworded(run, [each.asked for entrant in entrants for each in entrant.candidates], set(plan.questions))
+    _give_up_reworded(
+        run, [each.asked for entrant in entrants for each in entrant.candidates], set().union(*questions.values())
+    )
     run.manifest.commands += [command for command in plan.manifest.commands if command not in run.manifest.commands]
     asked = {question[0] for each in run.asked for question in each.questions}
     run.items = [item for item in plan.items.values() if item.id in asked]
@@ -150,6 +158,13 @@ def _open_run(plan: Plan) -> Run:
     run = existing_run(plan.folder, "eval") or Run(
         plan.folder, plan.manifest.model_copy(update={"commands": []}, deep=True)
     )
+    if run.manifest.horizon != plan.manifest.horizon:
+        raise InputError(
+            f"{plan.folder} holds a run of `bigtom {'horizon' if run.manifest.horizon else 'eval'}`"
+            f"{' with another split or seed' if run.manifest.horizon and plan.choose else ''}. Use a new folder."
+        )
+    if plan.choose:
+        plan.items.update((item.id, item) for item in run.items)
     if any(item.id not in plan.items or not _is_same(item, plan.items[item.id]) for item in run.items):
         raise InputError(
             f"{plan.folder} holds answers to other items (split {run.manifest.split.name}, suite {run.manifest.suite}, "

@@ -2,27 +2,28 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from bigtom_gen.core.errors import InputError, require_at_least, unknown
-from bigtom_gen.core.files import StrPath, as_list, read_manifest
+from bigtom_gen.core.files import StrPath, as_list, read_manifest, read_records
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.interfaces import AnswerKind, Method
 from bigtom_gen.core.items import NO_SUITE, OPEN, Item
-from bigtom_gen.core.kinds import Kinds, first_fault, with_kinds
+from bigtom_gen.core.ladders import Ladder, level_of
 from bigtom_gen.core.open_items import needs_grader, without_options
 from bigtom_gen.core.reading.open_answers import SHORT_WORDS
 from bigtom_gen.core.requests import Settings
 from bigtom_gen.evaluation.answering import choose_scoring
 from bigtom_gen.evaluation.methods.lookup import MethodLike, find_method
 from bigtom_gen.evaluation.selection import matching, questions_of, sampled
+from bigtom_gen.families.kinds import Kinds, first_fault, with_kinds
 from bigtom_gen.families.suites import Suite, SuiteLike, bundled_layout
 from bigtom_gen.models.spec import ModelLike, ModelSpec
-from bigtom_gen.store.results import Trial
+from bigtom_gen.store.results import Result, Trial, Way
 from bigtom_gen.store.runs import FORMAT, RunManifest, SplitUsed, holds_run
 from bigtom_gen.store.splits import Split, load_split
 
@@ -64,11 +65,15 @@ class Choices:
     template: StrPath | None = None
     kinds: Sequence[AnswerKind] = ()
     open: bool = False
+    levels: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`items` are all that the folder may hold, and `questions` what is asked now."""
+    """`items` are all that the folder may hold, and `questions` what is asked now.
+
+    A plan that adapts has `choose` in place of those, which is given what one series has answered, by item.
+    """
 
     folder: Path
     manifest: RunManifest
@@ -80,22 +85,37 @@ class Plan:
     scoring: str | None
     both_orders: bool
     grader: ModelSpec | None
+    choose: Callable[[Mapping[str, Result]], list[Item]] | None = None
+
+    def questions_for(self, way: Way, results: Iterable[Result]) -> list[Trial]:
+        if not self.choose:
+            return self.questions
+        series = way.series
+        chosen = self.choose({row.item_id: row for row in results if row.status != "error" and row.series == series})
+        self.items.update((item.id, item) for item in chosen)
+        return questions_of(chosen, False, 1)
 
 
 def plan_of(source: ItemSource, entries: Sequence[Entry], folder: Path, choices: Choices) -> Plan:
     require_at_least(1, limit=choices.limit, per_scenario=choices.per_scenario, samples=choices.samples)
     if isinstance(source, str | Path | Split):
         split = load_split(source)
-        suite = split.suite(choices.suite or _default_suite(split, folder), choices.template, any_kind=True)
+        suite = split.suite(
+            choices.suite or _default_suite(split, folder), choices.template, levels=choices.levels, any_kind=True
+        )
         kinds, first = with_kinds([*as_list(suite.family.kinds), *choices.kinds]), split.scenarios[: choices.limit]
         # What a run holds already is checked against the whole split.
-        items = list(suite.expand(split.scenarios if (folder / "run.json").exists() else first, choices.seed))
+        is_ladder = isinstance(suite.family, Ladder)
+        items = list(
+            suite.expand(split.scenarios if (folder / "run.json").exists() and not is_ladder else first, choices.seed)
+        )
+        earlier = _earlier_levels(split, suite, folder, items, choices.seed) if is_ladder else []
         scenarios = {scenario.id for scenario in first}
         manifest = RunManifest(
             split=SplitUsed.of(split, folder), suite=suite.name, seed=choices.seed, table=suite.layout
         )
     else:
-        suite, kinds = None, with_kinds(choices.kinds)
+        suite, kinds, earlier = None, with_kinds(choices.kinds), []
         items = _given_items(source, kinds, choices)
         scenarios, name = set(list(dict.fromkeys(item.scenario_id for item in items))[: choices.limit]), items[0].suite
         manifest = RunManifest(
@@ -113,18 +133,34 @@ def plan_of(source: ItemSource, entries: Sequence[Entry], folder: Path, choices:
             f"{long:,} of these items are answered in words, and have a key of over {SHORT_WORDS} words, which cannot "
             "be matched exactly. Name a model that compares replies with keys: --grader MODEL."
         )
-    methods = _methods(choices.methods, suite)
+    methods = methods_of(choices.methods, suite)
     for factor in filter(None, [*manifest.table.rows, manifest.table.columns] if suite and not suite.path else []):
         if factor not in (known := dict.fromkeys(name for item in items for name in (*item.factors, "condition"))):
             raise InputError(f"the table of {manifest.suite}: {unknown('factor', factor, known)}")
     for entry, method in product(entries, methods):
         choose_scoring(entry.spec, method, entry.settings, scoring)
     holds_run(folder, "eval")
-    manifest.commands = list(_commands(manifest, entries, replace(choices, scoring=scoring, grader=grader)))
+    manifest.commands = list(commands_of(manifest, entries, replace(choices, scoring=scoring, grader=grader)))
     if choices.per_scenario:
         wanted = sampled(wanted, choices.per_scenario, choices.seed)
-    questions, by_id = questions_of(wanted, choices.both_orders, choices.samples), {item.id: item for item in items}
+    questions, by_id = (
+        questions_of(wanted, choices.both_orders, choices.samples),
+        {item.id: item for item in (*earlier, *items)},
+    )
     return Plan(folder, manifest, by_id, questions, entries, methods, kinds, scoring, choices.both_orders, grader)
+
+
+def _earlier_levels(split: Split, suite: Suite, folder: Path, made: list[Item], seed: int) -> list[Item]:
+    """A ladder's items that the run holds from other commands, made anew so that they can be checked."""
+    stored = (
+        read_records(folder / "items.jsonl", Item)
+        if holds_run(folder, "eval") and (folder / "items.jsonl").exists()
+        else []
+    )
+    now, scenarios = {(item.scenario_id, level_of(item)) for item in made}, {each.id: each for each in split.scenarios}
+    held = dict.fromkeys((item.scenario_id, level_of(item)) for item in stored)
+    lacking = ((name, level) for name, level in held if level and name in scenarios and (name, level) not in now)
+    return [item for name, level in lacking for item in suite.at([level]).expand([scenarios[name]], seed)]
 
 
 def _opened(items: list[Item], suite: str) -> tuple[list[Item], str]:
@@ -154,8 +190,8 @@ def _default_suite(split: Split, folder: Path) -> StrPath | None:
 
 
 def _given_items(given: Iterable[Item | Mapping[str, Any]], kinds: Kinds, choices: Choices) -> list[Item]:
-    if choices.suite or choices.template:
-        raise InputError("a suite and a template go with a split. Items that are given directly need neither.")
+    if choices.suite or choices.template or choices.levels:
+        raise InputError("a suite, levels and a template go with a split. Items that are given directly need none.")
     items, rows = [], getattr(given, "to_dict", lambda _: given)("records")
     for number, each in enumerate(
         [rows] if isinstance(rows, Item | Mapping) or not isinstance(rows, Iterable) else rows, 1
@@ -180,7 +216,7 @@ def _item_of(fields: dict[str, Any]) -> Item:
     return Item.of(**fields) if own is None else replace(Item.of(**fields), id=str(own))
 
 
-def _methods(given: Sequence[MethodLike], suite: Suite | None) -> list[Method]:
+def methods_of(given: Sequence[MethodLike], suite: Suite | None) -> list[Method]:
     found: dict[tuple[str, str], tuple[object, Method]] = {}
     for each in given:
         method = find_method(each, suite)
@@ -198,13 +234,17 @@ def _scoring(items: Sequence[Item], kinds: Kinds, wanted: str | None) -> str | N
     return wanted or "text"
 
 
-def _commands(manifest: RunManifest, entries: Sequence[Entry], choices: Choices) -> Iterator[dict[str, Any]]:
+def commands_of(manifest: RunManifest, entries: Sequence[Entry], choices: Choices) -> Iterator[dict[str, Any]]:
     """The arguments, as run.json records them."""
 
     def named(given: object) -> str:
         return str(given if isinstance(given, str | Path) else getattr(given, "name", getattr(given, "__name__", "")))
 
-    shared = {name: value for name, value in vars(choices).items() if name != "kinds" and (name != "open" or value)} | {
+    shared = {
+        name: value
+        for name, value in vars(choices).items()
+        if name != "kinds" and (name not in ("open", "levels") or value)
+    } | {
         "suite": named(choices.suite) or manifest.suite,
         "methods": list(map(named, choices.methods)),
         "conditions": list(choices.conditions),

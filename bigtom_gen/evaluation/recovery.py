@@ -71,11 +71,15 @@ async def recover(run: Run, journal: Journal) -> None:
     items = {item.id: item for item in run.items}
     for asked in run.asked if journal.has_gaps else ():
         if (candidate := _replayed(run, asked, journal)) and asked.scoring == "text" and candidate.method.calls == 1:
-            for row in (row for row in run.results if row.series == asked.series and row.status != "error"):
+            for row in (row for row in run.results if row.series == asked.series and _is_one_call(row)):
                 ((request, _),) = await candidate.planned(items[row.item_id], row.order, row.sample)
                 call = candidate.model.call(request)
                 if not journal.find(call):
                     journal.record(call, run.manifest.models[asked.model].identity, _reply_in(row))
+
+
+def _is_one_call(row: Result) -> bool:
+    return row.status not in ("error", "overflow") and not row.first_step
 
 
 def _reply_in(row: Result) -> Reply:

@@ -51,6 +51,7 @@ class ExperimentFile(Sweep):
     suites: Several[str | None] = Field(default=[None], validation_alias=AliasChoices("suites", "suite"))
     methods: Several[str] = Field(default=["0shot"], validation_alias=AliasChoices("methods", "method"))
     conditions: Several[str] = Field(default=[], validation_alias=AliasChoices("conditions", "condition"))
+    levels: Several[int] = Field(default=[], validation_alias=AliasChoices("levels", "level"))
     limit: int | None = Field(default=None, ge=1)
     per_scenario: int | None = Field(default=None, ge=1)
     open: bool = False

@@ -19,7 +19,7 @@ from bigtom_gen.reports.report import Report, report
 from bigtom_gen.store.experiments import EXPERIMENT, ExperimentManifest
 from bigtom_gen.store.splits import bundled_splits, load_split
 
-_SHARED = ("limit", "per_scenario", "open", "both_orders", "samples", "scoring", "seed")
+_SHARED = ("limit", "per_scenario", "open", "both_orders", "samples", "scoring", "seed", "levels")
 
 
 @overload
@@ -75,7 +75,7 @@ def _plans(experiment: Experiment, entries: list[Entry], output: Path) -> list[P
     for number, name in enumerate(given.suites):
         with experiment.at("suites", number):
             named = experiment.located(name) if name else split.made_for()
-            suite = split.suite(named, template, any_kind=True)
+            suite = split.suite(named, template, levels=given.levels, any_kind=True)
             if (folder := output / slug(suite.name)) in plans:
                 raise InputError(f"two suites are named {suite.name}. Leave one out, or rename it.")
         # Suites name their conditions differently, so each takes the patterns that fit it.

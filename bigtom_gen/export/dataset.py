@@ -14,12 +14,12 @@ import pyarrow.parquet as pq
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.files import STORED, StrPath, json_lines, json_lines_of, read_manifest, read_text, write_bytes
 from bigtom_gen.core.items import LETTERED, Item
-from bigtom_gen.core.kinds import key_of
 from bigtom_gen.core.scenarios import Scenario
 from bigtom_gen.core.seeds import digest, shuffled
 from bigtom_gen.export.card import dataset_card
 from bigtom_gen.export.contents import Contents, Files, read_export
 from bigtom_gen.export.private import Censor
+from bigtom_gen.families.kinds import key_of
 from bigtom_gen.generation.ledger import counts
 from bigtom_gen.store.splits import FORMAT, OWN_ITEMS, OWN_SUITE, OWN_TEMPLATE, Role, Split, SplitManifest, find_target
 from bigtom_gen.store.turns import with_turns

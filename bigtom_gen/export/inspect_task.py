@@ -17,13 +17,19 @@ _TURNS: dict[str, Any] = {"user": ChatMessageUser, "assistant": ChatMessageAssis
 
 
 @task
-def bigtom(split: str = "builtin", suite: str | None = None, method: str = "0shot", seed: int = 0) -> Task:
+def bigtom(
+    split: str = "builtin",
+    suite: str | None = None,
+    method: str = "0shot",
+    seed: int = 0,
+    levels: int | list[int] | None = None,
+) -> Task:
     """A split's items under a suite, asked and scored as `bigtom eval` does."""
     from bigtom_gen.export.tasks import task_records
     from bigtom_gen.store.splits import load_split
 
     loaded = load_split(split)
-    chosen = loaded.suite(suite)
+    chosen = loaded.suite(suite, levels=levels or ())
     return _task(task_records(loaded, chosen, chosen.expand(loaded.scenarios, seed), method, seed))
 
 

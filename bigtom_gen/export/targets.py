@@ -8,6 +8,7 @@ from pathlib import Path
 from bigtom_gen.core.errors import InputError, unknown
 from bigtom_gen.core.files import StrPath, as_list
 from bigtom_gen.core.items import Item
+from bigtom_gen.core.ladders import Levels
 from bigtom_gen.export.contents import MANIFEST, Contents, Files, plain_name, write_export
 from bigtom_gen.export.dataset import dataset_files, import_dataset
 from bigtom_gen.export.harnesses import inspect_files, lm_eval_files
@@ -33,6 +34,7 @@ def export_split(
     to: str = "hf",
     *,
     suites: StrPath | Sequence[StrPath] = (),
+    levels: Levels = (),
     method: StrPath | None = None,
     train_share: float = 0.0,
     push: str | None = None,
@@ -54,9 +56,14 @@ def export_split(
         raise InputError("--public goes with --push REPO.")
     if not 0 <= train_share < 1:
         raise InputError(f"train-share must be a fraction below 1, such as 0.8, not {train_share}.")
+    if levels and not suites:
+        raise InputError("--level goes with the --suite of a ladder, such as mail.")
     split, folder = load_split(split), Path(folder)
     found = list(
-        islice(_expanded(split, as_list(suites), template, seed), 1 if to == "bigtom-csv" and not suites else None)
+        islice(
+            _expanded(split, as_list(suites), as_list(levels), template, seed),
+            1 if to == "bigtom-csv" and not suites else None,
+        )
     )
     if len({plain_name("suite", suite.name).lower() for suite, _ in found}) < len(found):
         raise InputError("two suites have the same name. Rename one, or export each to a folder of its own.")
@@ -91,9 +98,9 @@ def import_split(
 
 
 def _expanded(
-    split: Split, names: Sequence[StrPath], override: StrPath | None, seed: int
+    split: Split, names: Sequence[StrPath], levels: Sequence[int], override: StrPath | None, seed: int
 ) -> Iterator[tuple[Suite, list[Item]]]:
-    for suite in _suites(split, names, override):
+    for suite in (each.at(levels) for each in _suites(split, names, override)):
         if not (items := list(split.checked(suite).expand(split.scenarios, seed))):
             raise InputError(f"{split.name} gives no items of {suite.name}. Let `bigtom generate` finish.")
         yield suite, items

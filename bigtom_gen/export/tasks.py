@@ -10,11 +10,11 @@ from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.interfaces import Question
 from bigtom_gen.core.items import LETTERED, LETTERS, Item, indices
-from bigtom_gen.core.kinds import KINDS, read_and_score
 from bigtom_gen.core.open_items import needs_grader
 from bigtom_gen.core.text import slug
 from bigtom_gen.evaluation.methods.lookup import MethodLike, one_prompt
 from bigtom_gen.export.contents import of_kinds
+from bigtom_gen.families.kinds import KINDS, in_one_turn, read_and_score
 from bigtom_gen.families.suites import Suite
 from bigtom_gen.reports.tables import factors_of, row_levels
 from bigtom_gen.store.logs import Task, item_in, task_in
@@ -46,7 +46,7 @@ def task_records(split: Split, suite: Suite, items: Iterable[Item], given: Metho
         split=split.path.resolve().name, method=method.name, prompt=method.version, seed=seed, table=suite.layout
     )
     about, records = task.model_dump_json(exclude_defaults=True), []
-    keyed = of_kinds(list(items), *(name for name in KINDS if name != "rating"))
+    keyed = in_one_turn(of_kinds(list(items), *(name for name in KINDS if name != "rating")))
     if long := sum(map(needs_grader, keyed)):
         log.warning("%s: %d open items need a grader, and are left out. Run them with `bigtom eval`.", suite.name, long)
     for item in filterfalse(needs_grader, keyed):

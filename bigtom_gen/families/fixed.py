@@ -9,8 +9,8 @@ from bigtom_gen.core.files import stream_records
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.interfaces import Family
 from bigtom_gen.core.items import Item
-from bigtom_gen.core.kinds import KINDS, first_fault
 from bigtom_gen.core.scenarios import Scenario
+from bigtom_gen.families.kinds import KINDS, first_fault
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from bigtom_gen.core.errors import InputError, unknown
 from bigtom_gen.core.files import StrPath, as_list, bundled, find_yaml, read_text
 from bigtom_gen.core.interfaces import Family
 from bigtom_gen.core.items import NO_SUITE, Item
-from bigtom_gen.core.kinds import Kinds, first_fault, with_kinds
+from bigtom_gen.core.ladders import Ladder
 from bigtom_gen.core.own_code import blaming, names_code, part_of
 from bigtom_gen.core.scenarios import Scenario
 from bigtom_gen.core.text import folded
@@ -22,9 +22,16 @@ from bigtom_gen.families.causal.crossing import Block
 from bigtom_gen.families.causal.expansion import Causal
 from bigtom_gen.families.causal.graph import Variable
 from bigtom_gen.families.causal.template import Template
+from bigtom_gen.families.errands.family import Errands
 from bigtom_gen.families.fixed import Fixed
+from bigtom_gen.families.kinds import Kinds, first_fault, with_kinds
+from bigtom_gen.families.mail.family import Correspondence
+from bigtom_gen.families.persuasion.family import Persuasion
 from bigtom_gen.families.timeline.dialogue import Company, Dialogue
+from bigtom_gen.families.timeline.meetings import Meetings
 from bigtom_gen.families.timeline.nested import Dials, Nested
+
+LADDERS: dict[str, type[Ladder]] = {each.name: each for each in (Correspondence, Persuasion, Errands)}
 
 
 class Layout(Strict):
@@ -54,18 +61,22 @@ class WorkedExample(Strict):
 
 
 class SuiteFile(Strict):
-    """The causal engine reads `variables` and `conditions`, timeline `stories` or `dialogues`, and fixed `items`."""
+    """The causal engine reads `variables` and `conditions`, timeline `stories` or `dialogues`, fixed `items`, and the
+    ladders `levels`.
+    """
 
     name: str
     about: str = ""
-    engine: Annotated[Literal["causal", "timeline", "fixed"], BeforeValidator(lambda name: folded(str(name)))] = (
-        "causal"
-    )
+    engine: Annotated[
+        Literal["causal", "timeline", "fixed", "mail", "persuasion", "errands"],
+        BeforeValidator(lambda name: folded(str(name))),
+    ] = "causal"
     variables: dict[str, Variable] = {}
     conditions: list[Block] = []
     stories: Dials | None = None
     dialogues: Company | None = None
     items: str | None = None
+    levels: list[int] = []
     representative: str | None = None
     example: WorkedExample | None = None
     table: Layout = Layout()
@@ -103,6 +114,19 @@ class Suite:
     def conditions(self) -> Sequence[Condition]:
         """Only those of a causal suite have their words before a scenario fills them."""
         return self.family.patterns if isinstance(self.family, Causal) else ()
+
+    @property
+    def ladder(self) -> Ladder:
+        """The bundled `nested` has one beside its stories."""
+        if isinstance(self.family, Ladder):
+            return self.family
+        if self.name == Meetings.name and self.path and self.path.parent == bundled("conditions"):
+            return Meetings()
+        raise InputError(f"the suite {self.name} has no levels. These have: {', '.join([*LADDERS, Meetings.name])}.")
+
+    def at(self, levels: Sequence[int]) -> "Suite":
+        """Itself, if no level is named."""
+        return replace(_of_family(self.ladder.at(levels), self.template), about=self.about) if levels else self
 
     def lacking(self, scenario: Scenario) -> list[str]:
         known = self.template.spec.slots
@@ -153,7 +177,8 @@ def load_suite(name: SuiteLike | None, template: Template, named_by: Path | None
     if name is None:
         return load_suite(next(iter(template.spec.suites), "paper"), template, template.path)
     if not isinstance(name, str | Path) or (names_code(name) and not named_by):
-        return _of_family(part_of(Family, name, "name"), template)
+        own = part_of(Family, name, "name")
+        return _of_family(own.at(own.levels) if isinstance(own, Ladder) else own, template)
     path = find_yaml("suite", name, bundled("conditions"), named_by)
     spec, place = load_yaml(path, SuiteFile), Place(path)
     try:
@@ -165,7 +190,8 @@ def load_suite(name: SuiteLike | None, template: Template, named_by: Path | None
             f"the bundled suite {spec.name!r} does not fit the template {template.spec.name!r}. With --suite, give "
             f"{''.join(f'{own}, or ' for own in template.spec.suites)}the path of your own. ({error})"
         ) from None
-    factors, names, table = family.factors, family.conditions, spec.table
+    factors, names = family.factors, family.conditions
+    table = spec.table if "table" in spec.model_fields_set else Layout.model_validate(family.table)
     for factor in filter(None, [*table.rows, table.columns, *table.labels, *table.headline, *table.effects]):
         if factor not in factors:
             raise (place / "table").error(unknown("factor", factor, factors))
@@ -173,7 +199,7 @@ def load_suite(name: SuiteLike | None, template: Template, named_by: Path | None
         raise (place / "representative").error(unknown("condition", spec.representative, names))
     if spec.example and spec.example.condition not in names:
         raise (place / "example").error(unknown("condition", spec.example.condition, names))
-    return Suite(family, template, spec.table, spec.about, spec.representative or names[0], spec.example, path)
+    return Suite(family, template, table, spec.about, spec.representative or names[0], spec.example, path)
 
 
 def _of_family(family: Family, template: Template) -> Suite:
@@ -206,10 +232,15 @@ def load_stories(name: StrPath, template: Template, scenarios: Sequence[Scenario
 
 def _family(spec: SuiteFile, template: Template, place: Place) -> Family:
     keys = {"causal": ["conditions"], "timeline": ["stories", "dialogues"], "fixed": ["items"]}
-    given = [key for own in keys.values() for key in own if getattr(spec, key)]
+    keys |= {name: ["levels"] for name in LADDERS}
+    given = list({key: None for own in keys.values() for key in own if getattr(spec, key)})
     if len(given) != 1 or given[0] not in keys[spec.engine]:
         wanted = " or ".join(map(repr, keys[spec.engine]))
         raise (place / (given or ["engine"])[-1]).error(f"the engine {spec.engine} needs {wanted}, and that alone.")
+    if spec.levels:
+        ladder = LADDERS[spec.engine]().at(spec.levels)
+        ladder.name = spec.name
+        return ladder
     if spec.stories:
         if missing := sorted({*Nested.slots} - template.spec.slots.keys()):
             raise (place / "stories").error(f"stories need slots that the template lacks: {', '.join(missing)}.")

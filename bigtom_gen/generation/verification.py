@@ -7,13 +7,13 @@ from typing import Any, Literal
 
 from bigtom_gen.core.interfaces import Question
 from bigtom_gen.core.items import Item
-from bigtom_gen.core.kinds import KINDS
 from bigtom_gen.core.prompts import render
 from bigtom_gen.core.requests import Request
 from bigtom_gen.core.scenarios import Scenario
 from bigtom_gen.core.seeds import draw, shuffled
 from bigtom_gen.evaluation.answering import ANSWER_TOKENS, Candidate
 from bigtom_gen.evaluation.methods.lookup import ZERO_SHOT
+from bigtom_gen.families.kinds import KINDS
 from bigtom_gen.generation.forms import Finding, verdict_form
 from bigtom_gen.generation.recipe import Recipe
 from bigtom_gen.models.client import Model

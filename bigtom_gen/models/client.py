@@ -125,8 +125,9 @@ class Model:
         except Pending:
             raise
         except CallFailed as failure:
-            self._failures += 1
             is_proven = self.has_replied or self.is_proven
+            # Other prompts may well fit.
+            self._failures += not (is_proven and failure.is_overflow)
             limit = FAILURES_IN_A_ROW if is_proven else FAILURES_BEFORE_ANY_REPLY
             if self.stopped or self._shared.fault or (self._failures < limit and not isinstance(failure, Exhausted)):
                 raise

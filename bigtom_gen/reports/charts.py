@@ -43,6 +43,15 @@ class Panel:
     lines: dict[str, float] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Climb:
+    """`points` have a level, the share solved and the number asked. `horizon` is a level with its bounds."""
+
+    points: Sequence[tuple[int, float, int]]
+    curve: Points
+    horizon: tuple[float, float, float] | None
+
+
 @matplotlib.rc_context(_STYLE)
 def bar_chart(title: str, panels: Sequence[Panel], note: str, line_label: str = "") -> Figure:
     labels = list(dict.fromkeys(label for panel in panels for label in panel.bars))
@@ -137,6 +146,31 @@ def scatter_plot(title: str, panels: Mapping[str, Points], names: tuple[str, str
             places[:, 0], places[:, 1], s=8 + 150 * counts / max(10, counts.max()), color=COLOURS[0], alpha=0.6, lw=0
         )
         axes.axline((0, 0), slope=1, color="#777777", linestyle="--", linewidth=1)
+    return figure
+
+
+@matplotlib.rc_context(_STYLE)
+def ladder_chart(title: str, climbs: Mapping[str, Climb], note: str) -> Figure:
+    figure = _figure(title, note, 6.5, 4)
+    axes = figure.subplots()
+    for share in (50, 80):
+        axes.axhline(share, color="#bbbbbb", linewidth=0.8, linestyle="--", zorder=0)
+    for number, (name, climb) in enumerate(climbs.items()):
+        colour, (levels, shares, counts) = COLOURS[number % len(COLOURS)], np.array(climb.points).T
+        axes.scatter(
+            levels, 100 * shares, s=8 + 4 * np.minimum(counts, 60), color=colour, alpha=0.55, lw=0, clip_on=False
+        )
+        axes.plot(*(np.array(climb.curve) * [1, 100]).T, color=colour, label=f" {fill(name, 36)}")
+        if climb.horizon:
+            level, low, high = climb.horizon
+            axes.errorbar(level, 50, xerr=[[level - low], [high - level]], fmt="D", ms=4, capsize=3, color=colour)
+    top = max(2, *(level for climb in climbs.values() for level, _, _ in climb.points))
+    axes.set(xscale="log", xlim=(0.9, 1.15 * top), ylim=(-3, 103), xlabel="level", ylabel="% solved")
+    ticks = [2**power for power in range(top.bit_length())]
+    axes.set_xticks(ticks, list(map(str, ticks)))
+    axes.minorticks_off()
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(loc="outside lower center", ncols=3, frameon=False)
     return figure
 
 

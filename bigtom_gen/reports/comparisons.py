@@ -48,7 +48,7 @@ def compare_levels(layouts: dict[Series, Layout], seed: int) -> list[Comparison]
     for series, layout in layouts.items():
         for factor, levels in layout.effects.items():
             without = layout.model_copy(update={"rows": [name for name in layout.rows if name != factor]})
-            first, second = (_side(answers, without) for answers in _matched(series.answers, factor, levels))
+            first, second = (_side(answers, without) for answers in matched(series.answers, factor, levels))
             names = (layout.words(factor, levels[0]), layout.words(factor, levels[1]), series.name)
             found += _compare(series, names, first, second, without, seed)
     return _corrected(found)
@@ -70,7 +70,7 @@ def _pairs(series: Sequence[Series], baseline: str | None) -> Iterator[tuple[Ser
             yield from [(other, base)] if alike or baseline == base.name else []
 
 
-def _matched(answers: Frame, factor: str, levels: tuple[str, str]) -> list[Frame]:
+def matched(answers: Frame, factor: str, levels: tuple[str, str]) -> list[Frame]:
     """Each level's answers that have a counterpart at the other."""
     answers = scores.keyed(answers)
     others = (sorted(pair for pair in own.items() if pair[0] != factor) for own in answers["factors"])

@@ -6,6 +6,7 @@ from typing import Any
 
 from bigtom_gen.reports.findings import Findings
 from bigtom_gen.reports.forms import Record, csv_of
+from bigtom_gen.reports.horizons import Horizon
 from bigtom_gen.reports.studies import Study
 from bigtom_gen.reports.tables import JOINT, Cells, Table
 from bigtom_gen.store.plays import Play
@@ -35,6 +36,11 @@ def _records(report: Findings) -> Iterator[Record]:
     for pair in report.benchmarks.agreement if report.benchmarks else ():
         base = {"section": "benchmarks", "split": pair.first, "versus": pair.second}
         yield from _figures(base, {"tau": pair.tau, "models": pair.models})
+    for horizon in report.horizons:
+        yield from _of_horizon(horizon)
+    for step in report.horizon_ratios:
+        base = {"section": "horizons", "series": step.first, "versus": step.second, "inference": step.ladder}
+        yield base | {"measure": "ratio"} | {name: getattr(step.ratio, name) for name in _FIGURE if name != "scenarios"}
     for study in report.studies:
         yield from _of_study(study)
     for play in report.plays:
@@ -58,6 +64,17 @@ def _of_table(table: Table) -> Iterator[Record]:
     yield from _figures(base | {"section": "ratings"}, table.ratings)
     yield from _figures(base | {"section": "statuses"}, table.statuses)
     yield from _figures(base | {"section": "position"}, vars(table.position))
+
+
+def _of_horizon(horizon: Horizon) -> Iterator[Record]:
+    """A level that lies outside those tried is empty, and its measure says on which side."""
+    base = {name: getattr(horizon, name) for name in ("series", "run", "suite", "model", "method", "complete")}
+    base |= {"section": "horizons", "inference": horizon.ladder}
+    for name, found in {"half": horizon.half, "most": horizon.most}.items():
+        measure = name if found.place == "within" else f"{name}_{found.place}"
+        yield base | {"measure": measure, "value": found.level, "low": found.low, "high": found.high}
+    names = ("input_tokens_per_solved", "output_tokens_per_solved", "twin_gap")
+    yield from _figures(base, {name: getattr(horizon, name) for name in names})
 
 
 def _of_study(study: Study) -> Iterator[Record]:

@@ -9,8 +9,8 @@ from typing import Any
 
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import LETTERED, Choice, renumbered
-from bigtom_gen.core.kinds import key_of
 from bigtom_gen.core.text import sentences
+from bigtom_gen.families.kinds import key_of
 from bigtom_gen.reports.scores import keyed, turns
 from bigtom_gen.reports.series import Series
 

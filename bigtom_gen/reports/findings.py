@@ -11,6 +11,7 @@ from bigtom_gen.reports.benchmarks import Benchmarks, compare_benchmarks
 from bigtom_gen.reports.comparisons import Comparison, compare_levels, compare_series
 from bigtom_gen.reports.distances import Distance, measure_distances
 from bigtom_gen.reports.failures import Failure, find_failures
+from bigtom_gen.reports.horizons import Horizon, HorizonRatio, compare_horizons, find_horizons
 from bigtom_gen.reports.humans import table_with_humans
 from bigtom_gen.reports.people import Sample
 from bigtom_gen.reports.series import Series, rivals_of
@@ -54,7 +55,15 @@ class Findings:
 
     @cached_property
     def benchmarks(self) -> Benchmarks | None:
-        return compare_benchmarks(list(self.layouts), self.seed)
+        return compare_benchmarks([each for each in self.layouts if not each.run.manifest.horizon], self.seed)
+
+    @cached_property
+    def horizons(self) -> list[Horizon]:
+        return find_horizons(list(self.layouts), self._prices, self.seed)
+
+    @cached_property
+    def horizon_ratios(self) -> list[HorizonRatio]:
+        return compare_horizons(self.horizons)
 
     @cached_property
     def distances(self) -> list[Distance]:

@@ -19,6 +19,7 @@ from bigtom_gen.reports.sheets import Sheet
 ASSETS = Path(__file__).with_name("assets")
 TITLES = {
     "overview": "Overview",
+    "horizons": "Horizons",
     "benchmarks": "Benchmarks",
     "scores": "Scores",
     "studies": "Studies with people",

@@ -4,16 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.text import slug, unused
 from bigtom_gen.families.suites import Layout
 from bigtom_gen.reports import scores
-from bigtom_gen.reports.charts import Panel, bar_chart, heat_map, line_chart, scatter_plot
+from bigtom_gen.reports.charts import Climb, Panel, bar_chart, heat_map, ladder_chart, line_chart, scatter_plot
 from bigtom_gen.reports.findings import Findings
 from bigtom_gen.reports.games import title_of
 from bigtom_gen.reports.grids import HUMAN_FIGURES, humans_note
+from bigtom_gen.reports.horizons import Horizon
 from bigtom_gen.reports.series import Series
 from bigtom_gen.reports.tables import ALL, JOINT, Row, Table, headline
 from bigtom_gen.stats.surface.shortcuts import best_solver
@@ -49,7 +51,12 @@ class _Plotted:
 
 def draw_plots(report: Findings) -> dict[str, Figure]:
     found = map(_Plotted, report.layouts, report.tables, report.layouts.values())
-    sets = list(grouped((each for each in found if each.rows), lambda each: each.table.item_set).values())
+    sets = list(
+        grouped(
+            (each for each in found if each.rows and not each.series.run.manifest.horizon),
+            lambda each: each.table.item_set,
+        ).values()
+    )
     plots: dict[str, Figure] = {}
     for plotted in sets:
         for kind, draw in _OF_ONE_SET.items():
@@ -60,6 +67,8 @@ def draw_plots(report: Findings) -> dict[str, Figure]:
         if same_split and (paper[0].table.suite, robust[0].table.suite) == ("paper", "robust"):
             for figure in _suites(paper, robust, report.seed):
                 plots[unused("suites", plots)] = figure
+    for ladder, own in grouped(report.horizons, lambda each: each.ladder).items():
+        plots[unused(f"horizon-{slug(own[0].suite)}", plots)] = _horizons(ladder, own)
     for study in report.studies:
         if panels := [Panel(row.title, {"humans": {**row.cells}}) for row in study.rows if row.cells]:
             title = f"{study.split}, {study.suite}, {study.participants['counted']} participants"
@@ -70,6 +79,19 @@ def draw_plots(report: Findings) -> dict[str, Figure]:
                 name = unused(slug(f"{play.manifest.game} {measure.title}"), plots)
                 plots[name] = _measure(f"{title_of(play)}: {measure.title}", measure, measure.axes)
     return plots
+
+
+def _horizons(ladder: str, horizons: Sequence[Horizon]) -> Figure:
+    climbs = {}
+    for each in horizons:
+        curve, levels = each.curve, np.geomspace(each.levels[0].level, each.levels[-1].level, 60).tolist()
+        half, ends = each.half, (each.levels[0].level, each.levels[-1].level)
+        climbs[each.series + ("" if each.complete else " (INCOMPLETE)")] = Climb(
+            [(step.level, step.solved / step.asked, step.asked) for step in each.levels],
+            [(level, curve.rate(level)) for level in levels],
+            (half.level, half.low or ends[0], half.high or ends[1]) if half.level else None,
+        )
+    return ladder_chart(ladder, climbs, "A larger dot is more items. The bar is the horizon with its 95% interval.")
 
 
 def _measure(title: str, measure: Measure, axes: tuple[str, str]) -> Figure:

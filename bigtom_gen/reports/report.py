@@ -33,8 +33,8 @@ if TYPE_CHECKING:
 class Report(Findings, Forms):
     """Print it, write it in another form, or read its figures, which are fractions.
 
-    The sections are scores, overview, benchmarks, studies, games, saying, comparisons, effects, position, distances
-    and usage, and on request failures and transcripts.
+    The sections are scores, overview, horizons, benchmarks, studies, games, saying, comparisons, effects, position,
+    distances and usage, and on request failures and transcripts.
     """
 
     def to_pandas(self) -> Frame:
@@ -46,7 +46,17 @@ class Report(Findings, Forms):
         return flattened(pd.concat(frames or [answers_frame([], [])], ignore_index=True))
 
     def to_record(self) -> Record:
-        parts = ("tables", "studies", "comparisons", "effects", "distances", "usage", "benchmarks")
+        parts = (
+            "tables",
+            "studies",
+            "comparisons",
+            "effects",
+            "distances",
+            "usage",
+            "benchmarks",
+            "horizons",
+            "horizon_ratios",
+        )
         games = [
             {"run": str(play.path), "complete": not play.missing, **dict(play.manifest), "measures": play.measures}
             for play in self.plays
@@ -151,7 +161,7 @@ def _cut(series: list[Series], notes: list[str]) -> list[Series]:
 
 
 def _item_sets(series: list[Series]) -> Iterator[str]:
-    sets = grouped(series, lambda each: each.item_set)
+    sets = grouped((each for each in series if not each.run.manifest.horizon), lambda each: each.item_set)
     if len(sets) > 1:
         yield (
             f"These runs answered {len(sets)} different sets of items. Nothing is pooled or tested across sets. "

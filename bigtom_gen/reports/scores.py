@@ -101,7 +101,7 @@ def across_samples(answers: Frame) -> tuple[Estimate | None, Estimate | None]:
 
 def statuses(answers: Frame) -> dict[str, int]:
     counts = Counter(answers["status"].tolist())
-    return {status: counts[status] for status in get_args(Status)}
+    return {status: counts[status] for status in get_args(Status) if counts[status] or status != "overflow"}
 
 
 def letters(answers: Frame) -> dict[str, int]:

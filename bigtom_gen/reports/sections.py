@@ -12,6 +12,7 @@ from bigtom_gen.reports.failures import Shown
 from bigtom_gen.reports.findings import Findings
 from bigtom_gen.reports.games import game_sheets, saying_sheets, transcript_sheets
 from bigtom_gen.reports.grids import grid_of, humans_note, rating_sheets
+from bigtom_gen.reports.horizons import horizon_sheets
 from bigtom_gen.reports.series import settings_of, system_of
 from bigtom_gen.reports.sheets import Sheet, percent, points
 from bigtom_gen.reports.study_sheets import study_sheets
@@ -30,6 +31,7 @@ DISTANCES = (
     "Points above the figures of Gandhi et al. (2023), with the initial belief stated. Those were measured on the "
     "authors' items and prompts, 0-shot, so these are rough and unpaired. Mean is of the gaps without their signs."
 )
+ADAPTED = "The levels were chosen to suit this model, so compare horizons, and not these accuracies."
 ON_REQUEST = ("failures", "transcripts")
 USAGE = "Tokens are as each model reported them, a grader's aside. Costs are without discounts for batches or caches."
 
@@ -52,13 +54,14 @@ def _where(report: Findings, record: Any) -> str:
 
 
 def _scores(report: Findings) -> Iterator[Sheet]:
-    for table in report.tables:
+    for table, series in zip(report.tables, report.layouts, strict=True):
         system = [system_of(table.system)] if table.system else []
         grader = [f"{table.graded} replies settled by {table.grader}"] if table.grader else []
         notes = [
             f"Split {table.split}, suite {table.suite}, run {table.run}",
             f"Accuracy {percent(table.accuracy) or '-'}; over answered items {percent(table.accuracy_answered) or '-'}",
             *_samples(table),
+            *([ADAPTED] if series.run.manifest.horizon else []),
             ", ".join(f"{count} {status}" for status, count in table.statuses.items()),
             *(f"! {flag}" for flag in table.flags),
         ]
@@ -169,6 +172,7 @@ def _failures(report: Findings) -> Iterator[Sheet]:
 SECTIONS: dict[str, Callable[[Findings], Iterator[Sheet]]] = {
     "scores": _scores,
     "overview": _overview,
+    "horizons": lambda report: horizon_sheets(report.horizons, report.horizon_ratios),
     "benchmarks": lambda report: benchmark_sheets(report.benchmarks),
     "studies": lambda report: (sheet for study in report.studies for sheet in study_sheets(study)),
     "games": lambda report: (sheet for play in report.plays for sheet in game_sheets(play)),

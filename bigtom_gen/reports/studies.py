@@ -8,8 +8,8 @@ from typing import Any
 
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import worded
-from bigtom_gen.core.kinds import key_of
 from bigtom_gen.core.reading.open_answers import normalised
+from bigtom_gen.families.kinds import key_of
 from bigtom_gen.families.suites import Layout
 from bigtom_gen.reports.people import Sample, human_estimate
 from bigtom_gen.reports.scores import keyed, mean_ratings, parts

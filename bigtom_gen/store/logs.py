@@ -11,8 +11,8 @@ from pydantic import BaseModel
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.files import adapter_of, json_lines, read_json
 from bigtom_gen.core.items import Item
-from bigtom_gen.core.kinds import KINDS, read_and_score
 from bigtom_gen.core.requests import Reply
+from bigtom_gen.families.kinds import KINDS, read_and_score
 from bigtom_gen.families.suites import Layout, bundled_layout
 from bigtom_gen.store.results import UNREAD, Result, Way
 from bigtom_gen.store.runs import Run, RunManifest, SplitUsed

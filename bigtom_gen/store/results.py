@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from bigtom_gen.core.items import Choice
 
 Scoring = Literal["text", "logprob"]
-Status = Literal["answered", "unparsed", "truncated", "refused", "error"]
+Status = Literal["answered", "unparsed", "truncated", "refused", "overflow", "error"]
 # The status of a reply without an answer, by how it ended.
 UNREAD: dict[str, Status] = {"length": "truncated", "refusal": "refused", "stop": "unparsed"}
 # One asking of an item: its id, the order of its options, and the sample.
@@ -64,6 +64,10 @@ class Asked(Way):
         item_id, order, sample = question
         blank: dict[str, Any] = {"status": "error", "choice": None, "correct": None, "error": error}
         return Result(**self.way, item_id=item_id, order=order, sample=sample, **blank)
+
+    def overflowed(self, question: Trial, why: str) -> "Result":
+        scored = {"status": "overflow", "correct": False, "score": 0.0, "error": None, "reason": why}
+        return self.unanswered(question, why).model_copy(update=scored)
 
 
 class Result(Way):

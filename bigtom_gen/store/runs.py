@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.files import StrPath, read_manifest, read_records, release, write_lines
 from bigtom_gen.core.items import LETTERED, Item
-from bigtom_gen.core.kinds import KINDS
+from bigtom_gen.families.kinds import KINDS
 from bigtom_gen.families.suites import Layout
 from bigtom_gen.store.experiments import EXPERIMENT, experiment_runs
 from bigtom_gen.store.frames import Frame, answers_frame, flattened
@@ -75,6 +75,8 @@ class RunManifest(BaseModel):
     # Of a study: its design, and the further splits whose items are rated.
     study: dict[str, Any] | None = if_given()
     mixed_with: list[SplitUsed] | None = if_given()
+    # Of `bigtom horizon`: a hash of what its items are drawn from.
+    horizon: str | None = if_given()
     suite: str
     seed: int
     table: Layout = Layout()

@@ -1,15 +1,17 @@
 """A split's folder."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from bigtom_gen.core.errors import InputError
+from bigtom_gen.core.errors import InputError, require_at_least
 from bigtom_gen.core.files import (
     StrPath,
+    as_list,
     bundled,
     find_yaml,
     read_manifest,
@@ -20,6 +22,7 @@ from bigtom_gen.core.files import (
     write_lines,
 )
 from bigtom_gen.core.items import Item
+from bigtom_gen.core.ladders import Levels
 from bigtom_gen.core.scenarios import Scenario
 from bigtom_gen.families.causal.template import Template, load_template
 from bigtom_gen.families.fixed import Fixed
@@ -107,14 +110,16 @@ class Split:
             override or find_yaml("template", self.manifest.template, bundled("templates"), self.path / "split.json")
         )
 
-    def suite(self, name: SuiteLike | None, template: StrPath | None = None, *, any_kind: bool = False) -> Suite:
+    def suite(
+        self, name: SuiteLike | None, template: StrPath | None = None, *, levels: Levels = (), any_kind: bool = False
+    ) -> Suite:
         if self.questions and not template and name in (None, self.questions, self.path / OWN_SUITE):
             # The one-shot methods take their example from this template.
-            return self.checked(load_suite(self.path / OWN_SUITE, load_template("tom")))
-        loaded = self.template(template)
-        return self.checked(
-            load_suite(name or (None if loaded.spec.suites else self.made_for()), loaded), any_kind=any_kind
-        )
+            name, loaded = self.path / OWN_SUITE, load_template("tom")
+        else:
+            loaded = self.template(template)
+        suite = load_suite(name or (None if loaded.spec.suites else self.made_for()), loaded)
+        return self.checked(suite.at(as_list(levels)), any_kind=any_kind)
 
     def made_for(self) -> StrPath | None:
         """The first suite that it was generated for, unless the template's first was among them."""
@@ -218,9 +223,20 @@ def find_target(split: StrPath) -> tuple[Path, Split | None]:
 
 
 def expand(
-    split: StrPath | Split, suite: SuiteLike | None = None, *, seed: int = 0, template: StrPath | None = None
+    split: StrPath | Split,
+    suite: SuiteLike | None = None,
+    *,
+    levels: Levels = (),
+    limit: int | None = None,
+    seed: int = 0,
+    template: StrPath | None = None,
 ) -> Iterator[Item]:
-    """Yield each scenario of a split under each condition of a suite. A folder is read as the items are taken."""
+    """Yield each scenario of a split under each condition of a suite. A folder is read as the items are taken.
+
+    `levels` are those of a ladder, and `limit` keeps the first so many scenarios.
+    """
+    require_at_least(1, limit=limit)
     opened = split if isinstance(split, Split) else unfilled(split)
-    scenarios = opened.scenarios if opened is split else _Stored(opened.path / "scenarios.jsonl")
-    return opened.suite(suite, template, any_kind=True).expand(scenarios, seed)
+    scenarios: Iterable[Scenario] = opened.scenarios if opened is split else _Stored(opened.path / "scenarios.jsonl")
+    chosen = opened.suite(suite, template, levels=levels, any_kind=True)
+    return chosen.expand(list(islice(scenarios, limit)) if limit else scenarios, seed)

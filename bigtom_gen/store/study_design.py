@@ -1,5 +1,6 @@
 """What a researcher chooses for a study."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Literal
 
@@ -40,10 +41,18 @@ class Design(BaseModel):
     items: int
     per_item: int
     checks: int
+    levels: list[int] = []
 
     @classmethod
     def of(
-        cls, mode: str, conditions: list[str], limit: int | None, items: int, per_item: int, checks: int
+        cls,
+        mode: str,
+        conditions: list[str],
+        limit: int | None,
+        items: int,
+        per_item: int,
+        checks: int,
+        levels: Sequence[int] = (),
     ) -> "Design":
         require_at_least(1, limit=limit, items=items, per_item=per_item)
         require_at_least(0, checks=checks)
@@ -52,4 +61,6 @@ class Design(BaseModel):
         if mode.lower() not in MODES:
             raise InputError(unknown("mode", mode, MODES))
         counts = {"limit": limit, "items": items, "per_item": per_item, "checks": checks}
-        return cls.model_validate({"mode": mode.lower(), "conditions": conditions} | counts)
+        return cls.model_validate(
+            {"mode": mode.lower(), "conditions": conditions, "levels": sorted({*levels})} | counts
+        )

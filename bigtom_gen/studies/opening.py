@@ -14,6 +14,7 @@ from bigtom_gen.core.items import Item
 from bigtom_gen.core.open_items import needs_grader
 from bigtom_gen.core.seeds import digest
 from bigtom_gen.evaluation.selection import matching
+from bigtom_gen.families.kinds import in_one_turn
 from bigtom_gen.store.locks import locked
 from bigtom_gen.store.participants import EVENTS, MIXED, RESULTS, design_of, scenario_of
 from bigtom_gen.store.runs import Run, RunManifest, SplitUsed, existing_run
@@ -60,9 +61,9 @@ def _planned(splits: list[Split], folder: Path, suite: StrPath | None, design: D
         raise InputError("a human baseline is of one split. Give one, or mix several with --mode rate.")
     items: list[Item] = []
     for number, split in enumerate(splits, 1):
-        chosen = split.suite(suite)
+        chosen = split.suite(suite, levels=design.levels)
         own = matching(list(chosen.expand(split.scenarios[: design.limit], seed)), design.conditions)
-        own = [item for item in own if item.kind != "rating" or design.mode == "answer"]
+        own = in_one_turn([item for item in own if item.kind != "rating" or design.mode == "answer"])
         if not own:
             raise InputError(
                 f"{split.name} gives no items to show. Let `bigtom generate` finish, or choose more of it."

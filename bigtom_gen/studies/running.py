@@ -9,10 +9,12 @@ from typing import Any
 
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.files import append_line
-from bigtom_gen.core.kinds import ANSWER, KINDS, key_of, read_and_score
+from bigtom_gen.core.items import OPEN
+from bigtom_gen.core.kinds import ANSWER
 from bigtom_gen.core.open_items import needs_grader
 from bigtom_gen.core.seeds import digest, shuffled
 from bigtom_gen.core.text import unused
+from bigtom_gen.families.kinds import KINDS, key_of, read_and_score
 from bigtom_gen.store.participants import (
     EVENTS,
     RESULTS,
@@ -93,7 +95,7 @@ class OpenStudy:
             several=item.kind == "multi",
             statements=materials().statements if rates else None,
             keyed=list(map(order.index, item.keyed)) if rates else (),
-            note="" if item.options else KINDS[item.kind].note,
+            note="Answer in as few words as will do." if item.kind == OPEN else "",
             key=key_of(item) if rates and not item.options else "",
         )
 

@@ -36,4 +36,5 @@ def divided(rows: Sequence[dict[str, Any]], test: set[str]) -> Any:
     parts = {name: [r for r in rows if (r["scenario_id"] in test) == (name == "test")] for name in ("train", "test")}
     if empty := [name for name, part in parts.items() if not part]:
         raise InputError(f"the {empty[0]} scenarios give nothing that can be rewarded. Use more, or another suite.")
-    return DatasetDict({name: Dataset.from_list(part) for name, part in parts.items()})
+    columns = dict.fromkeys(name for row in rows for name in row)
+    return DatasetDict({name: Dataset.from_list([columns | row for row in part]) for name, part in parts.items()})

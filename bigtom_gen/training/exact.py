@@ -3,43 +3,56 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bigtom_gen.core.files import StrPath
+from bigtom_gen.core.files import StrPath, adapter_of
 from bigtom_gen.core.interfaces import Question
-from bigtom_gen.core.items import LETTERS, indices
-from bigtom_gen.core.kinds import ANSWER, KINDS
+from bigtom_gen.core.items import Item, indices
+from bigtom_gen.core.kinds import ANSWER
+from bigtom_gen.core.ladders import Levels
+from bigtom_gen.core.open_items import needs_grader
 from bigtom_gen.core.reading.replies import read_answer
 from bigtom_gen.evaluation.methods.lookup import one_prompt
+from bigtom_gen.evaluation.methods.prompting import OnePrompt
+from bigtom_gen.families.kinds import KINDS, in_one_turn, read_and_score
+from bigtom_gen.families.suites import Suite
 from bigtom_gen.store.splits import Split, load_split
 from bigtom_gen.training.data import MALFORMED, TEST_SHARE, Text, divided, held_out, replies
+
+# A wrong answer, however near, stays well below a right one.
+PARTIAL = 0.5
 
 
 def exact_data(
     split: StrPath | Split,
     suite: StrPath | None = None,
     *,
+    levels: Levels = (),
     method: str = "0shot",
     test_share: float = TEST_SHARE,
     seed: int = 0,
 ) -> Any:
     """A `DatasetDict` of the suite's keyed items, prompted as `evaluate` would. `test` has the last scenarios."""
     split = load_split(split)
-    loaded = split.suite(suite)
-    chosen = one_prompt(method, loaded, "a model is trained on one. Use a method such as 0shot.")
-    test = held_out((scenario.id for scenario in split.scenarios), test_share)
-    rows = [
-        {
-            "prompt": chosen.messages(Question.of(item, KINDS[item.kind])),
-            "options": list(item.options),
-            "kind": item.kind,
-            "key": list(item.keyed),
-            "solution": f"{ANSWER} {', '.join(LETTERS[index] for index in item.keyed) or 'none'}",
-            "item_id": item.id,
-            "scenario_id": item.scenario_id,
-        }
-        for item in loaded.expand(split.scenarios, seed)
-        if item.kind in ("choice", "multi")
-    ]
-    return divided(rows, test)
+    loaded = split.suite(suite, levels=levels)
+    chosen, test = trained_method(method, loaded), held_out((scenario.id for scenario in split.scenarios), test_share)
+    items = [item for item in loaded.expand(split.scenarios, seed) if item.kind != "rating" and not needs_grader(item)]
+    return divided([training_row(item, chosen) for item in in_one_turn(items)], test)
+
+
+def trained_method(method: str, suite: Suite) -> OnePrompt:
+    return one_prompt(method, suite, "a model is trained on one. Use a method such as 0shot.")
+
+
+def training_row(item: Item, method: OnePrompt) -> dict[str, Any]:
+    """An item without options is there whole, as JSON, since its checker needs it."""
+    return {
+        "prompt": method.messages(Question.of(item, KINDS[item.kind])),
+        "options": list(item.options),
+        "kind": item.kind,
+        "key": list(item.keyed),
+        "solution": f"{ANSWER} {KINDS[item.kind].key(item)}",
+        "item_id": item.id,
+        "scenario_id": item.scenario_id,
+    } | ({} if item.options else {"item": item.to_json()})
 
 
 def exact_reward(
@@ -48,12 +61,24 @@ def exact_reward(
     options: Sequence[Sequence[str]],
     kind: Sequence[str],
     key: Sequence[Sequence[int]],
+    item: Sequence[str | None] | None = None,
     prefill: Sequence[str] | None = None,
     **_: Any,
 ) -> list[float]:
-    """1 for the key, 0 for another answer, and -0.25 for none. Replies are read as `evaluate` reads them."""
-    answers = (read_answer(*each) for each in zip(replies(completions, prefill), options, kind, strict=True))
-    return [
-        MALFORMED if answer is None else float(indices(answer) == tuple(right))
-        for answer, right in zip(answers, key, strict=True)
-    ]
+    """1 for a right answer, 0 for another, and -0.25 for none. Replies are read as `evaluate` reads them.
+
+    On a ladder, a wrong answer earns half the share of its checker's conditions that it meets.
+    """
+    rows = zip(replies(completions, prefill), options, kind, key, item or [None] * len(kind), strict=True)
+    return [_checked(reply, whole) if whole else _chosen(reply, *rest) for reply, *rest, whole in rows]
+
+
+def _chosen(reply: str, options: Any, kind: Any, key: Any) -> float:
+    answer = read_answer(reply, options, kind)
+    return MALFORMED if answer is None else float(indices(answer) == tuple(key))
+
+
+def _checked(reply: str, stored: str) -> float:
+    item = adapter_of(Item).validate_json(stored)
+    answer, score = read_and_score(item, reply)
+    return MALFORMED if answer is None else 1.0 if score == 1 else PARTIAL * KINDS[item.kind].credit(item, answer)

@@ -8,6 +8,7 @@ from pathlib import Path
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.extras import missing_extra
 from bigtom_gen.core.files import StrPath, as_list
+from bigtom_gen.core.ladders import Levels
 from bigtom_gen.core.requests import Settings
 from bigtom_gen.generation.assistant import Assistant
 from bigtom_gen.generation.editing import Editor
@@ -66,6 +67,7 @@ def study(
     *,
     mode: str = "answer",
     suite: StrPath | None = None,
+    levels: Levels = (),
     conditions: str | Sequence[str] = (),
     limit: int | None = None,
     items: int = 20,
@@ -89,7 +91,7 @@ def study(
     from bigtom_gen.web.serving import listen, serve
     from bigtom_gen.web.study_site import StudySite
 
-    design = Design.of(mode, as_list(conditions), limit, items, per_item, checks)
+    design = Design.of(mode, as_list(conditions), limit, items, per_item, checks, as_list(levels))
     texts = Texts.of(consent, instructions, code, redirect)
     listener, address = listen(host, port)
     with listener, open_study(as_list(splits), Path(run), suite, design, seed, texts) as opened:

@@ -55,11 +55,7 @@ class StudySite:
             with suppress(ValueError):
                 self._study.answer(person, *_read(shown, form))
                 return onward
-            problem = (
-                "Please answer in the form that is asked for."
-                if shown.note
-                else "Please give an answer to each question."
-            )
+            problem = "Please give an answer to each question" + ("." if shown.options else ", as it asks for it.")
             return self._step(shown, problem, str(form.get("typed", "")))
         return onward
 

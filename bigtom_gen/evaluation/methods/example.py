@@ -8,12 +8,13 @@ from bigtom_gen.core.errors import InputError, unknown
 from bigtom_gen.core.files import bundled
 from bigtom_gen.core.interfaces import Question
 from bigtom_gen.core.items import LETTERS, Item
-from bigtom_gen.core.kinds import ANSWER, KINDS
+from bigtom_gen.core.kinds import ANSWER
 from bigtom_gen.core.prompts import render
 from bigtom_gen.core.scenarios import Scenario
 from bigtom_gen.core.text import one_line, sentences
 from bigtom_gen.core.yaml_files import Strict, load_yaml
 from bigtom_gen.families.causal.template import load_template
+from bigtom_gen.families.kinds import KINDS
 from bigtom_gen.families.suites import Suite, WorkedExample, load_suite
 
 

@@ -14,11 +14,11 @@ from bigtom_gen.core.errors import InputError, unknown
 from bigtom_gen.core.files import read_text
 from bigtom_gen.core.interfaces import Ask, Method, Question
 from bigtom_gen.core.items import LETTERED
-from bigtom_gen.core.kinds import KINDS
 from bigtom_gen.core.prompts import reworded
 from bigtom_gen.core.requests import Message, Reply
 from bigtom_gen.core.seeds import digest
 from bigtom_gen.evaluation.methods.example import Example
+from bigtom_gen.families.kinds import KINDS
 
 # What a prompt's wording is hashed with.
 BLANK = Question("", "", ("",), (0,), KINDS["choice"])

@@ -10,11 +10,13 @@ from bigtom_gen.core.extras import missing_extra
 from bigtom_gen.core.files import StrPath, as_list
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import Item
+from bigtom_gen.core.ladders import Ladder, Levels
 from bigtom_gen.core.requests import Settings
 from bigtom_gen.evaluation.selection import matching
 from bigtom_gen.experiments.audit.annotation import annotate, read_labels
 from bigtom_gen.experiments.audit.candidates import plain_key, with_candidates
 from bigtom_gen.experiments.audit.diversity import CLOSE, measure_diversity, nearest
+from bigtom_gen.experiments.audit.ladders import audit_levels, is_checked
 from bigtom_gen.experiments.audit.result import Audit, Overlap
 from bigtom_gen.models.concurrency import progress_bar, run_sync
 from bigtom_gen.models.dispatch import Dispatch
@@ -31,6 +33,7 @@ def audit(
     split: StrPath | Split,
     suite: StrPath | None = None,
     *,
+    levels: Levels = (),
     conditions: str | Sequence[str] = (),
     against: StrPath | Split | None = None,
     annotator: ModelLike | None = None,
@@ -42,7 +45,7 @@ def audit(
 ) -> Audit:
     """Try surface solvers on a split's items, and measure its repetition, balance and diversity."""
     split = load_split(split)
-    chosen = split.suite(suite, template)
+    chosen = split.suite(suite, template, levels=levels)
     expanded = list(chosen.expand(split.scenarios, seed))
     if len(split.scenarios) < FOLDS:
         raise InputError(f"{split.name} has {len(split.scenarios)} scenarios; cross-validation needs {FOLDS} or more.")
@@ -61,9 +64,10 @@ def audit(
         repeated_items=repeats.repeated,
         conflicts=repeats.conflicts,
         ceiling=1 - repeats.unanswerable / len(items),
-        inferences=solve(items, encoder, seed, chosen.layout.by_question),
+        inferences=solve([item for item in items if not is_checked(item)], encoder, seed, chosen.layout.by_question),
+        levels=audit_levels(items, lambda choices: solve(choices, encoder, seed)),
         diversity=None
-        if split.questions
+        if split.questions or isinstance(chosen.family, Ladder)
         else measure_diversity(split, stories, set(chosen.slots), *read_labels(split)),
         against=overlap,
     )

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bigtom_gen.core.items import MAX_OPTIONS, Item
-from bigtom_gen.core.kinds import key_of
 from bigtom_gen.core.reading.open_answers import SHORT_WORDS, is_short, normalised
 from bigtom_gen.core.seeds import shuffled
+from bigtom_gen.families.kinds import key_of
 
 COMMONEST, MOSTLY = 5, 0.9
 

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from textwrap import fill
 
+from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import MAX_OPTIONS
 from bigtom_gen.core.printable import Printable
 from bigtom_gen.experiments.audit.diversity import Diversity
+from bigtom_gen.experiments.audit.ladders import LevelAudit
 from bigtom_gen.reports.sheets import WIDTH, aligned, percent
 from bigtom_gen.stats.surface.cues import MIN_Z, Cue
 from bigtom_gen.stats.surface.shortcuts import InferenceAudit
@@ -18,6 +20,7 @@ LEGEND = (
 OPEN_LEGEND = (
     " For an open item, solvers pick among the other scenarios' keys that its story has, and chance is over those."
 )
+LEVELS_LEGEND = "Percent of items wholly solved, twins aside. Surface solvers are cross-validated by scenario."
 VALUES_SHOWN = 8
 ONE_GENDER_MIN = 4
 
@@ -47,6 +50,7 @@ class Audit(Printable):
     conflicts: list[list[str]]
     ceiling: float
     inferences: dict[str, InferenceAudit]
+    levels: list[LevelAudit]
     diversity: Diversity | None
     against: Overlap | None
 
@@ -62,6 +66,8 @@ def _as_text(audit: Audit) -> str:
     lines.append(fill(_conflicts(audit), WIDTH, break_on_hyphens=False, break_long_words=False))
     for name, inference in audit.inferences.items():
         lines += ["", *_inference(name, inference, audit.scenarios)]
+    for name, levels in grouped(audit.levels, lambda each: each.inference).items():
+        lines += ["", *_levels(name, levels)]
     if audit.diversity:
         lines += ["", "Diversity", *(_wrapped(line) for line in _diversity(audit.diversity))]
     if audit.against:
@@ -70,11 +76,23 @@ def _as_text(audit: Audit) -> str:
         [
             *lines,
             "",
-            fill(
-                LEGEND + OPEN_LEGEND * any(len(key) > 1 for own in audit.inferences.values() for key in own.keys), WIDTH
-            ),
+            fill(_legend(audit), WIDTH),
         ]
     )
+
+
+def _levels(name: str, levels: list[LevelAudit]) -> list[str]:
+    rows = [[f"{name.replace('_', ' ')}: {levels[0].items} items a level", *(f"level {each.level}" for each in levels)]]
+    rows += [[f"  {how}", *(f"{100 * each.strategies[how]:.1f}" for each in levels)] for how in levels[0].strategies]
+    if any(each.solvers for each in levels):
+        best = (f"{100 * max(each.solvers.values()):.1f}" if each.solvers else "" for each in levels)
+        rows.append(["  the best surface solver", *best])
+    return aligned(rows)
+
+
+def _legend(audit: Audit) -> str:
+    has_open = any(len(key) > 1 for own in audit.inferences.values() for key in own.keys)
+    return (LEGEND if audit.inferences else "") + OPEN_LEGEND * has_open + LEVELS_LEGEND * bool(audit.levels)
 
 
 def _conflicts(audit: Audit) -> str:

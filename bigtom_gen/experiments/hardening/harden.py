@@ -119,7 +119,8 @@ async def _search(plan: _Plan, settings: Settings, dispatch: Dispatch) -> dict[s
 async def _try(plan: _Plan, pool: Pool, target: Entrant, pairs: Sequence[Pair], dice: Dice) -> list[float]:
     stories = [_items(plan, pair, dice.pick(plan.searched), dice, "")[0] for pair in pairs]
     items = {item.id: item for item in stories}
-    results, failures = await ask_all(items, questions_of(stories, True, 1), [target], {})
+    questions = questions_of(stories, True, 1)
+    results, failures = await ask_all(items, lambda _: questions, [target], {})
     if failures:
         pool.finish(failures)
     failed = [_failure(items[result.item_id], result) for result in results]

@@ -9,10 +9,11 @@ from bigtom_gen.core.interfaces import Family
 from bigtom_gen.core.items import Choice, Item
 from bigtom_gen.core.scenarios import Scenario
 from bigtom_gen.core.seeds import Dice
+from bigtom_gen.core.text import listed
 from bigtom_gen.core.yaml_files import Strict
 from bigtom_gen.families.causal.expansion import fill
 from bigtom_gen.families.timeline.tracker import Event, belief, observe
-from bigtom_gen.families.timeline.wording import Topic, draw_names, listed, talk
+from bigtom_gen.families.timeline.wording import Topic, draw_names, talk
 
 ROOM = "room"
 SETS = ("control", "missed1", "missed2", "missed3")

@@ -12,11 +12,12 @@ from bigtom_gen.core.interfaces import Family
 from bigtom_gen.core.items import Item
 from bigtom_gen.core.scenarios import Scenario
 from bigtom_gen.core.seeds import Dice
+from bigtom_gen.core.text import listed
 from bigtom_gen.core.yaml_files import Place, Strict
 from bigtom_gen.families.causal.expansion import fill
 from bigtom_gen.families.timeline.drawing import WEIGHTS, Pair, draw_pair
 from bigtom_gen.families.timeline.plots import FIRST, FORMS, SECOND, Plot, Step, cast, fault_in
-from bigtom_gen.families.timeline.wording import draw_names, listed, stories
+from bigtom_gen.families.timeline.wording import draw_names, stories
 
 SLOTS = frozenset(
     {"name", "other", "scene", "check", "thing", "here", "state_old", "state_new"}

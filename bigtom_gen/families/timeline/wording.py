@@ -6,6 +6,7 @@ from bigtom_gen.core.files import bundled
 from bigtom_gen.core.seeds import Dice
 from bigtom_gen.core.text import words
 from bigtom_gen.core.yaml_files import Strict, load_yaml
+from bigtom_gen.families.puzzles.cast import all_names
 
 
 class Stories(Strict):
@@ -15,6 +16,12 @@ class Stories(Strict):
     asides: list[str]
     question: str
     option: str
+
+
+class Meeting(Strict):
+    rules: list[str]
+    first: str
+    events: dict[str, list[str]]
 
 
 class Topic(Strict):
@@ -52,21 +59,15 @@ def talk() -> Talk:
     return load_yaml(bundled("templates") / "wording" / "talk.yaml", Talk)
 
 
+@cache
+def meetings() -> dict[str, Meeting]:
+    return load_yaml(bundled("templates") / "wording" / "meetings.yaml", dict[str, Meeting])
+
+
 def draw_names(dice: Dice, count: int, text: str = "") -> list[str]:
     """Names of one word that the text does not have."""
     taken, names = set(words(text)), list[str]()
     while len(names) < count:
-        if (name := dice.pick(_names())).casefold() not in taken and name not in names:
+        if (name := dice.pick(all_names())).casefold() not in taken and name not in names:
             names.append(name)
     return names
-
-
-def listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
-@cache
-def _names() -> list[str]:
-    people = load_yaml(bundled("templates") / "steering" / "people.yaml", dict[str, dict[str, object]])
-    values = people["name"]["values"]
-    return [name for name in map(str, values if isinstance(values, list) else ()) if name.isalpha()]

@@ -17,12 +17,12 @@ from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.files import STORED, StrPath, write_lines
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import OPEN, Item
-from bigtom_gen.core.kinds import KINDS, first_fault
 from bigtom_gen.core.open_items import needs_grader
 from bigtom_gen.core.scenarios import Scenario, Turn
 from bigtom_gen.core.seeds import digest
 from bigtom_gen.core.text import folded
 from bigtom_gen.core.yaml_files import dump_yaml
+from bigtom_gen.families.kinds import KINDS, first_fault
 from bigtom_gen.families.suites import Layout
 from bigtom_gen.store.questions.columns import checked_fields, header_fit
 from bigtom_gen.store.questions.entries import Entry, entries_of

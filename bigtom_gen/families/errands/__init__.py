@@ -1,0 +1,1 @@
+"""What someone wants and wrongly believes, from what they do."""

@@ -1,0 +1,1 @@
+"""Who knows what, from a record of emails."""
