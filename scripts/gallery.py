@@ -1,10 +1,11 @@
 """Print docs/gallery.md: one scenario of `builtin` under every condition of every bundled suite."""
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import bigtom_gen
 
 SUITES = ("paper", "robust", "second-order", "alterations")
+LADDERS = ("mail", "persuasion", "errands", "nested")
 
 
 def gallery() -> str:
@@ -31,6 +32,12 @@ def gallery() -> str:
                     ">",
                     f"> {item.question} {' / '.join(options)}",
                 ]
+    lines += ["", "## Ladders"]
+    for suite in LADDERS:
+        for item in bigtom_gen.expand(split, suite, levels=[2]):
+            text = f"{item.story}\n\n{item.question}".split("\n")
+            quoted = (f"> {line}".rstrip() + "<br>" * bool(line and after) for line, after in pairwise([*text, ""]))
+            lines += ["", f"`{suite}`, `{item.condition}`", "", *quoted, ">", f"> **{item.answer['solution']}**"]
     return "\n".join(lines)
 
 

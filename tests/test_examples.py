@@ -25,6 +25,7 @@ SMALLER = {
     "generate": "-n 6",
     "circularity": "-n 2",
     "eval": "--limit 1",
+    "horizon": "--items 4",
     "play": "--episodes 5 --turns 4",
     "harden": "--budget 16 --keep 1 --fresh 1",
     "audit": "--no-encoder",

@@ -11,6 +11,9 @@ from samples import write_jsonl
 
 import bigtom_gen
 from bigtom_gen import InputError, expand, import_split
+from bigtom_gen.core.seeds import Dice
+from bigtom_gen.stats.surface.cues import find_cues
+from bigtom_gen.stats.surface.tokens import Surface
 
 ROWS = [
     {
@@ -277,3 +280,16 @@ class TestPublished:
         keys = Counter((row["QUESTION"].strip(), row["答案\nANSWER"]) for row in rows)
         assert Counter((item.question, "ABCD"[item.answer]) for item in items) == keys
         assert not any(option.startswith(("A.", "B.", "nan")) for item in items for option in item.options)
+
+
+def test_many_options_with_random_keys_show_no_cue():
+    def row(n):
+        dice = Dice(n)
+        return {
+            "story": f"Story {n}.",
+            "question": "Which?",
+            "options": dice.some([f"box{k}" for k in range(60)], 15),
+            "answer": dice.pick("ABCDEFGHIJKLMNO"),
+        }
+
+    assert find_cues([Surface(item) for item in imported(map(row, range(120)))]) == []

@@ -24,7 +24,9 @@ _PLACES = np.arange(-2.1, 7.6, _STEP)
 _SLOPES = np.geomspace(0.9, 30, 11)
 # With their prior weights: the skew of the curve, the share that is missed however low the level, and the share that is
 # solved however high.
-_SKEWS, _LAPSES, _FLOORS = {0.4: 0.25, 1: 0.5, 4: 0.25}, {0: 0.6, 0.08: 0.4}, {0: 0.7, 0.2: 0.3}
+_SKEWS, _LAPSES, _FLOORS = {0.4: 0.25, 1: 0.5, 4: 0.25}, {0: 0.45, 0.06: 0.25, 0.14: 0.3}, {0: 0.7, 0.2: 0.3}
+# The shares solved at which items are aimed, in turn. Those at 30% balance those at 80%, which pins the slope.
+_AIMS = (HALF, MOST, 0.3, HALF, 0.3)
 FIRST_LEVELS, LEAST_ROUND, GROWTH = (1, 2, 4), 12, 3
 
 
@@ -101,8 +103,8 @@ def ratio(first: Curve, second: Curve) -> Estimate:
 def next_round(tally: Tally, top: int) -> list[int]:
     """The levels to ask next, or none once the horizon is surely below level 1 or above `top`.
 
-    Two in three are where half may be solved, and the others where most may be. They are spread as widely as those
-    places are in doubt, and stay near what has been tried, since high levels cost more. Any start of the list is fair.
+    They are spread as widely as the places aimed at are in doubt, and stay near what has been tried, since high levels
+    cost more. Any start of the list is a fair sample of it.
     """
     if not tally:
         return [min(top, level) for level in FIRST_LEVELS] * (LEAST_ROUND // len(FIRST_LEVELS))
@@ -114,7 +116,7 @@ def next_round(tally: Tally, top: int) -> list[int]:
     ):
         return []
     # Steps of the golden ratio spread evenly however many are taken.
-    shares = [0.1 + 0.8 * ((0.5 + n * 0.618034) % 1) for n in range(max(LEAST_ROUND, asked // 3))]
-    at_half, at_most = (_quantiles(curve.spread(share), _PLACES, shares) for share in (HALF, MOST))
-    wanted = (most if n % 3 == 2 else half for n, (half, most) in enumerate(zip(at_half, at_most, strict=True)))
+    shares = [0.2 + 0.6 * ((0.5 + n * 0.618034) % 1) for n in range(max(LEAST_ROUND, asked // 3))]
+    aimed = {aim: _quantiles(curve.spread(aim), _PLACES, shares) for aim in dict.fromkeys(_AIMS)}
+    wanted = (aimed[_AIMS[n % len(_AIMS)]][n] for n in range(len(shares)))
     return [max(1, min(round(level), top, GROWTH * max(tally))) for level in wanted]

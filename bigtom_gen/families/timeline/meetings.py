@@ -54,9 +54,10 @@ class Meetings(Ladder):
                 Dice(seed), wording[TWIN], f"The devices {listed(devices)} keep logs.", devices, details, events, level
             ),
         )
+        where = f"the last entry about it in {head}'s log{among}"
         questions = (
             belief_question([people[person] for person in chain], details),
-            f"For {names_of(details)}, what is the value in the last entry of {head}'s log{among}?",
+            f"What is the value of {names_of(details)}? For each, go by {where}.",
         )
         return [
             Item.of(story=s, question=q, answer=key, kind=Listing.name) for s, q in zip(stories, questions, strict=True)

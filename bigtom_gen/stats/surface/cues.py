@@ -58,11 +58,11 @@ def _rule_cues(surfaces: Sequence[Surface]) -> Iterator[Cue]:
         credits = [surface.picks[rule][surface.item.keyed[0]] for surface in surfaces]
         mean = fmean(credits)
         above_chance = [(s, credit - 1 / len(s.options)) for s, credit in zip(surfaces, credits, strict=True)]
-        yield Cue(rule, None, len(credits), mean, None, _z(above_chance))
+        yield Cue(rule, None, len(credits), mean, None, _z(above_chance, mean - fmean(gap for _, gap in above_chance)))
         for sign, indices in common.items():
             total = sum(credits[index] for index in indices)
             otherwise = (sum(credits) - total) / (len(credits) - len(indices))
-            z = _z([(surfaces[index], credits[index] - mean) for index in indices])
+            z = _z([(surfaces[index], credits[index] - mean) for index in indices], mean)
             yield Cue(rule, sign, len(indices), total / len(indices), otherwise, z)
 
 
@@ -73,14 +73,19 @@ def _option_cues(surfaces: Sequence[Surface]) -> Iterator[Cue]:
         for gram in set.union(*grams) - set.intersection(*grams):
             credits[gram].append((surface, shares([gram in option for option in grams])[surface.item.keyed[0]]))
     for gram, found in credits.items():
-        z = _z([(surface, credit - 1 / len(surface.options)) for surface, credit in found])
+        z = _z(
+            [(surface, credit - 1 / len(surface.options)) for surface, credit in found], 1 / len(found[0][0].options)
+        )
         yield Cue(f"the option with {gram!r}", None, len(found), fmean(credit for _, credit in found), None, z)
 
 
-def _z(gaps: Sequence[tuple[Surface, float]]) -> float:
+def _z(gaps: Sequence[tuple[Surface, float]], expected: float) -> float:
     """How far from zero the gaps sum, in standard errors that treat each scenario as one observation."""
     sums: dict[str, float] = defaultdict(float)
     for surface, gap in gaps:
         sums[surface.item.scenario_id] += gap
+    # Among many options, a pick that is seldom right is often never right, and then has hardly any variance.
+    if sum(sums.values()) < 0 and expected * len(sums) < MIN_Z**2 / 2:
+        return 0.0
     gap = abs(sum(sums.values()))
     return gap / sqrt(sum(total**2 for total in sums.values())) if gap >= MIN_GAP * len(gaps) else 0.0
