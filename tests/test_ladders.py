@@ -106,6 +106,13 @@ def test_words_are_read_in_sentences_and_naming_more_is_wrong():
     errand = items("errands", [2], limit=1)[0]
     pairs = [each.split(" at ") for each in errand.answer["solution"].split("; ")]
     assert score(errand, "\n".join(f"- {shop}: {good}" for good, shop in pairs)) == 1
+    wants = f"She wants {', '.join(good for good, _ in pairs)}, and thinks "
+    assert score(errand, wants + ", ".join(f"{shop} sells {good}" for good, shop in pairs)) == 1
+    assert score(errand, wants + ", ".join(f"{good} is at {shop}" for good, shop in pairs)) == 1
+    assert (
+        score(errand, f"{pairs[0][0]} at {pairs[1][1]}; {pairs[0][0]} at {pairs[2][1]}; {errand.answer['solution']}")
+        == 0
+    )
     assert score(errand, errand.answer["solution"].rpartition(";")[0]) == 0
 
 

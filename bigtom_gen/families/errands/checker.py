@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import takewhile
 from typing import Any
 
 from bigtom_gen.families.errands.shopper import UNWANTED, counts, ordered
@@ -25,6 +26,10 @@ def _mind(text: str, goods: list[str], shops: list[str]) -> list[int] | None:
     found = [
         word for word, is_denied in mentioned(re.sub(r"\([^)]*\s[^)]*\)", "", text), [*goods, *shops]) if not is_denied
     ]
+    # "She wants tea and jam, and thinks that Millgate sells the tea…" lists the goods before it places them.
+    listed = len([*takewhile(goods.__contains__, found)])
+    repeated = (n for n in range(listed, 1, -1) if {*found[:n]} <= {*found[n:]})
+    found = found[next(repeated, 0) :]
     mind, shop = [UNWANTED] * len(goods), UNWANTED
     for word in found if found and found[0] in shops else reversed(found):
         if word in shops:
