@@ -209,3 +209,12 @@ def test_a_curriculum_rises_until_the_model_fails():
         curriculum.reward([row["solution"] if row["level"] < 4 else "Answer: no"], **{k: [v] for k, v in row.items()})
     assert max(row["level"] for row in seen) == 4 and curriculum.level in (3, 4)
     assert len({row["item_id"] for row in seen}) > 140 and "s4" not in {row["scenario_id"] for row in seen}
+
+
+@pytest.mark.slow
+def test_a_curriculums_dataset_follows_its_level():
+    curriculum = Curriculum(write_split("split", 5), "nested")
+    rows = iter(curriculum.dataset())
+    assert next(rows)["level"] == 1
+    curriculum.level = 5
+    assert max(row["level"] for row in islice(rows, 20)) == 5

@@ -487,3 +487,15 @@ def test_open_questions_are_typed_and_only_short_keys_are_scored(study):
     assert Counter(row["correct"] for row in read_jsonl("run/results.jsonl")) == {True: 1, False: 1, None: 1}
     (found,) = reported()["studies"]
     assert (found["accuracy"]["accuracy"], found["disputes"][0]["key"]) == (0.5, "red_box")
+
+
+def test_people_can_answer_a_ladder_and_are_told_if_a_plan_cannot_be_read():
+    design = Design.of("answer", ["plan*minds"], None, 2, 1, 0, [1])
+    with open_study([write_split("split", 4)], Path("run"), "mail", design, 0, Texts()) as opened:
+        visitor = Visitor(TestClient(StudySite(opened).build()))
+        page = visitor.begin()
+        again = visitor.browser.post("/", data=fields(page) | {"typed": "I would <phone> them"})
+        assert again.status_code == 422 and "I would &lt;phone&gt; them" in again.text
+        solution = items()[next(iter(opened.people.values())).shown[-1].item_id]["answer"]["solution"]
+        visitor.browser.post("/", data=fields(page) | {"typed": solution.lower()})
+    assert [row["correct"] for row in read_jsonl("run/results.jsonl")] == [True]

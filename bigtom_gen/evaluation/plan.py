@@ -165,15 +165,15 @@ def _earlier_levels(split: Split, suite: Suite, folder: Path, made: list[Item], 
 
 def _opened(items: list[Item], suite: str) -> tuple[list[Item], str]:
     """The suite gets another name, so that figures which were measured with options are not set beside these."""
-    kept = [item for item in items if item.kind in ("choice", OPEN)]
+    kept = [item for item in items if item.kind == "choice" or not item.options]
     if len(kept) < len(items):
         log.warning(
             "%d items have several keys or none, cannot be asked openly, and are left out.", len(items) - len(kept)
         )
-    if all(item.kind == OPEN for item in kept):
+    if not any(item.options for item in kept):
         return kept, suite
     name = f"{suite}-{OPEN}"
-    return [replace(item if item.kind == OPEN else without_options(item), suite=name) for item in kept], name
+    return [replace(without_options(item) if item.options else item, suite=name) for item in kept], name
 
 
 def _default_suite(split: Split, folder: Path) -> StrPath | None:

@@ -155,6 +155,7 @@ def _named(series: list[Series]) -> Iterator[Series]:
             if (other.way.model, other.way.method, other.suite) == (each.way.model, each.way.method, each.suite)
             and other is not each
             and other.scenarios & each.scenarios
+            and other.answers["suite"].isin(each.answers["suite"].unique()).any()
         ]
         name = [each.way.model, *([each.way.method] if several_methods else [])]
         for index, trait in enumerate(_traits(each)):

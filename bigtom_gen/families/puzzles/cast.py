@@ -1,5 +1,6 @@
 """A scenario's people and setting, for a puzzle of any size."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import count, islice
@@ -7,7 +8,7 @@ from itertools import count, islice
 from bigtom_gen.core.files import bundled
 from bigtom_gen.core.scenarios import Scenario
 from bigtom_gen.core.seeds import Dice
-from bigtom_gen.core.text import STOP_WORDS, listed, words
+from bigtom_gen.core.text import STOP_WORDS, listed
 from bigtom_gen.core.yaml_files import load_yaml
 
 
@@ -29,10 +30,10 @@ def endless(values: Sequence[str], wanted: int) -> list[str]:
 
 
 def setting_of(scenario: Scenario) -> str:
-    """Such as "a bakery", if the scenario was steered to one."""
+    """Such as "a bakery", if the scenario was steered to a place."""
     steering = scenario.provenance.get("steering")
     setting = steering.get("setting") if isinstance(steering, dict) else None
-    return setting if isinstance(setting, str) and 0 < len(words(setting)) < 8 else ""
+    return setting if isinstance(setting, str) and re.fullmatch(r"an?( \S+){1,6}", setting) else ""
 
 
 def introduced(scenario: Scenario, people: Sequence[str], doing: str) -> str:
