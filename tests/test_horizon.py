@@ -124,3 +124,9 @@ def test_intervals_cover_a_curve_that_is_not_among_those_fitted():
         simulation["CURVES"]["normal"], 150, np.random.default_rng(1)
     )
     assert min(half, most) > 0.9 and differ < 0.09 and ours < 1.1 * even
+
+
+def test_a_few_mixed_answers_place_nothing(split):
+    replies = iter(["Answer: yes", "Answer: yes", "Answer: no"] * 4)
+    (found,) = report(horizon(split, lambda _: next(replies), "run", suites=Counting, items=12, max_level=1)).horizons
+    assert found.half.place == found.most.place == "unknown"

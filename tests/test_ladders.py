@@ -8,7 +8,7 @@ from samples import read_jsonl, write_split
 
 import bigtom_gen
 from bigtom_gen import evaluate, expand, report
-from bigtom_gen.core.seeds import Dice
+from bigtom_gen.core.seeds import Dice, digest
 from bigtom_gen.core.text import words
 from bigtom_gen.families.kinds import KINDS, read_and_score
 from bigtom_gen.families.puzzles.details import all_values
@@ -218,3 +218,8 @@ def test_a_curriculums_dataset_follows_its_level():
     assert next(rows)["level"] == 1
     curriculum.level = 5
     assert max(row["level"] for row in islice(rows, 20)) == 5
+
+
+def test_the_same_seed_gives_the_same_items_in_every_release():
+    """Were this to change, runs would have to be paid for again, and published horizons would be of other items."""
+    assert digest([item.id for suite in SUITES for item in items(suite, [1, 2, 6], limit=2)])[:12] == "38606a6a3119"

@@ -42,8 +42,9 @@ class Step:
 
 @dataclass(frozen=True)
 class Crossing:
-    """`place` is "within" the levels tried, "below" the lowest or "above" the highest. Outside them nothing is known,
-    so a `level` or bound that would lie there is None. It `is_sure` if the whole interval has that place.
+    """`place` is "within" the levels tried, "below" the lowest, "above" the highest, or "unknown" if it may be either.
+
+    A `level` or bound outside those levels is None. It `is_sure` if the whole interval has that place.
     """
 
     place: str
@@ -57,7 +58,8 @@ class Crossing:
         values = found.value, found.low, found.high
         places = ["below" if each < lowest else "above" if each > highest else "within" for each in values]
         level, low, high = (each if place == "within" else None for each, place in zip(values, places, strict=True))
-        return cls(places[0], level, low, high, len({*places}) == 1)
+        is_open = places[0] != "within" and places[1:] == ["below", "above"]
+        return cls("unknown" if is_open else places[0], level, low, high, len({*places}) == 1)
 
 
 @dataclass(frozen=True)
@@ -179,6 +181,8 @@ def _row(horizon: Horizon) -> list[str]:
     lowest, highest, gap = horizon.levels[0].level, horizon.levels[-1].level, horizon.twin_gap
 
     def shown(found: Crossing) -> str:
+        if found.place == "unknown":
+            return "too few items"
         below, above = f"<{lowest}", f">{highest}"
         low = f"{found.low:.1f}" if found.low else above if found.place == "above" and found.is_sure else below
         high = f"{found.high:.1f}" if found.high else below if found.place == "below" and found.is_sure else above
