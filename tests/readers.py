@@ -214,7 +214,7 @@ def errands(story, question):
         (names_in(goods), shop or None)
         for goods, shop in re.findall(r"^Day \d+: The flyer lists (.*?)\. .*?(?:at (\w+))?\.$", story, re.M)
     ]
-    wanted, *wrong = map(int, re.findall(r"exactly (\d+)", question))
+    wanted, *wrong = map(int, re.findall(r"exactly (\d+)", question) or [1])
     shops = sorted(set(sold.values()))
 
     def fits(mind, goods, shop):

@@ -18,6 +18,7 @@ from bigtom_gen import (
     Waiting,
     evaluate,
     horizon,
+    load_run,
     report,
 )
 from bigtom_gen.core.seeds import Dice
@@ -130,3 +131,14 @@ def test_a_few_mixed_answers_place_nothing(split):
     replies = iter(["Answer: yes", "Answer: yes", "Answer: no"] * 4)
     (found,) = report(horizon(split, lambda _: next(replies), "run", suites=Counting, items=12, max_level=1)).horizons
     assert found.half.place == found.most.place == "unknown"
+
+
+def test_a_ladder_that_has_changed_is_not_mixed_with_its_old_items(split):
+    class Reworded(Counting):
+        def make(self, scenario, level, task, dice):
+            return [item.retold(f"Now. {item.story}") for item in super().make(scenario, level, task, dice)]
+
+    before = horizon(split, {"m": able(4)}, "run", suites=Counting, items=12).results
+    with pytest.raises(InputError, match="has changed"):
+        horizon(split, {"m": able(4)}, "run", suites=Reworded, items=12)
+    assert load_run("run").results == before

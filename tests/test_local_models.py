@@ -71,8 +71,8 @@ def test_each_distinct_prefix_is_computed_once_and_no_pass_grows_with_the_prompt
 
 
 def test_a_missing_extra_names_its_install_command(bigtom, split, monkeypatch):
-    for module in ("local", "local_engine"):
-        monkeypatch.delitem(sys.modules, f"bigtom_gen.models.{module}", raising=False)
+    for module in [name for name in sys.modules if name.startswith("bigtom_gen.models.backends.local.")]:
+        monkeypatch.delitem(sys.modules, module)
     monkeypatch.setitem(sys.modules, "torch", None)
     assert (
         'pip install "llguidance>=1.9" "torch>=2.6" "transformers>=5.27"'

@@ -42,6 +42,8 @@ class _Climb:
     most: int
     top: int
     twins: bool
+    # The items that the run holds.
+    held: Mapping[str, Item]
     _made: dict[tuple[int, int], list[Item]] = field(default_factory=dict)
 
     def items(self, answers: Mapping[str, Result]) -> Iterator[Item]:
@@ -73,7 +75,16 @@ class _Climb:
                 self._made[level, number] = made = list(self.suite.ladder.drawn(scenario, level, task, seed))
             if fault := first_fault(made, self.suite.kinds):
                 raise InputError(f"{where}: {fault[1]}.")
+            if not lap and made[0].id not in self.held and any(_is_rival(made[0], old) for old in self.held.values()):
+                raise InputError(
+                    f"{where}: the run holds other items, so the ladder or its split has changed. Use a new folder; a "
+                    "copy of journal.sqlite in it saves asking unchanged items again."
+                )
         return self._made[level, number]
+
+
+def _is_rival(item: Item, other: Item) -> bool:
+    return (item.suite, item.scenario_id, item.condition) == (other.suite, other.scenario_id, other.condition)
 
 
 def horizon(
@@ -106,7 +117,8 @@ def horizon(
     wanted = _tasks([suite.ladder for suite in chosen.values()], as_list(tasks))
     for suite in chosen.values():
         suite.require_slots(split.scenarios)
-    climbs = [_Climb(s, wanted[s.name], split.scenarios, seed, items, max_level, twins) for s in chosen.values()]
+    held: dict[str, Item] = {}
+    climbs = [_Climb(s, wanted[s.name], split.scenarios, seed, items, max_level, twins, held) for s in chosen.values()]
     manifest = RunManifest(
         split=SplitUsed.of(split, folder), suite=SUITE, seed=seed, table=Layout.model_validate(TWINNED)
     )
@@ -117,7 +129,7 @@ def horizon(
     manifest.commands = [command | more for command in commands_of(manifest, entries, choices)]
     holds_run(folder, "eval")
     plan = Plan(
-        *(folder, manifest, {}, [], entries, methods_of(choices.methods, None)),
+        *(folder, manifest, held, [], entries, methods_of(choices.methods, None)),
         kinds=with_kinds(kind for suite in chosen.values() for kind in as_list(suite.family.kinds)),
         scoring="text",
         both_orders=False,

@@ -23,6 +23,13 @@ _PLAIN_RULES = (
     "{name} passes two shops each morning{way}, before they open. {stock} {name} may be wrong about that. When a flyer "
     "lists something that {name} wants, {name} leaves an order at the shop that {name} thinks sells it."
 )
+# Small models copy a placeholder such as GOOD into their answers.
+_PLAIN_QUESTION = "Which one of the two goods does {name} want, and at which shop does {name} think it is sold?"
+_QUESTION = (
+    "{name} wants exactly {wanted} of the goods, and has the wrong shop in mind for exactly {wrong} of the wanted "
+    "ones. Which goods does {name} want, and at which shop does {name} think that each is sold? Put each good before "
+    "its shop, and separate the pairs with semicolons."
+)
 _RULES = (
     "{name} passes {count} shops each morning{way}, before they open. {stock} {name} has a fixed idea of which one "
     "shop sells each good, and it may be wrong. Each day a flyer lists the goods that are on offer, without their "
@@ -58,11 +65,7 @@ class Errands(Ladder):
             "counts": [wanted, wrong][:level],
         }
         key |= {"solution": written(shopper.mind), "simple": {how: written(mind) for how, mind in simple.items()}}
-        mistakes = f", and is wrong about which shop has exactly {wrong} of those" if level > 1 else ""
-        question = (
-            f"{name} wants exactly {wanted} of the goods{mistakes}. What does {name} want, and where does {name} think "
-            f'it is sold? Write "GOOD at SHOP"{" for each wanted good, separated by semicolons" if wanted > 1 else ""}.'
-        )
+        question = (_QUESTION if level > 1 else _PLAIN_QUESTION).format(name=name, wanted=wanted, wrong=wrong)
         story = _story(shopper, name, setting_of(scenario), goods, shops)
         return [Item.of(story=story, question=question, answer=as_stored(key), kind=Explaining.name)]
 
