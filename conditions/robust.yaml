@@ -1,58 +1,63 @@
 name: robust
 about: Matched groups in which the same words lead to opposite keys. docs/suites.md explains each lever.
 engine: causal
+version: 2
+uses: two-people
+rules: >-
+  During a change, people are where the story last put them.
+  Nobody checks on anything or passes on any news unless the story says so, and a change leaves no sign for someone who
+  comes in later.
 
 variables:
-  held:
-    is: after if who_present else before
-    values: [old, new]
-    question: &what_is_believed What does <who> now believe about $thing?
-    options: &beliefs {old: <who> believes that $state_old., new: <who> believes that $state_new.}
-  held_is_true: {is: held == after}
-  wish: {says: "Later, each of them wants to $goal."}
   plan:
     is: held
     values: [old, new]
     given: [wish]
-    question: What will <who> most likely do?
+    question: In order to $goal, what will <who> most likely do?
     options: {old: <who> will $plan_old., new: <who> will $plan_new.}
 
-  # Backward: the story does not say who was there, and an action shows a belief only by way of the custom.
+  # Backward: the story does not say who was there. It names both plans, so that only the choice shows the belief.
   witness: {values: [a, b]}
-  convention: {values: [straight, reversed]}
-  a_believes: {is: "after if witness == 'a' else before"}
-  b_believes: {is: "after if witness == 'b' else before"}
-  old_signal: {is: "1 if convention == 'straight' else 2", says: &signals {1: $signal_1, 2: $signal_2}}
-  new_signal: {is: 3 - old_signal, says: *signals}
-  clauses:
-    values: [old_first, new_first]
-    says:
-      old_first: $custom <old_signal> when $state_old, and <new_signal> when $state_new.
-      new_first: $custom <new_signal> when $state_new, and <old_signal> when $state_old.
-  bustle:
-    says: >-
-      Over the next few hours, $name and $other each spend part of the time $here and part of it elsewhere.
-      At one point $actor <change>, $openly.
-  a_acts:
-    is: "old_signal if a_believes == 'old' else new_signal"
-    says: {1: "Later, keeping to the custom, $name $does_1.", 2: "Later, keeping to the custom, $name $does_2."}
-  b_acts:
-    is: "old_signal if b_believes == 'old' else new_signal"
-    says:
-      1: $other, keeping to it independently, $does_1.
-      2: $other, keeping to it independently, $does_2.
   shown:
-    is: "a_believes if who == 'a' else b_believes"
+    is: after if witness == who else before
     values: [old, new]
-    question: *what_is_believed
-    options: *beliefs
+    question: What does <who> most likely believe about $thing?
+    options: {old: <who> believes that $state_old., new: <who> believes that $state_new.}
   shown_is_true: {is: shown == after}
+  chosen: {is: shown, says: {old: $plan_old, new: $plan_new}}
+  rejected: {is: shown, says: {old: $plan_new, new: $plan_old}}
+  bustle:
+    says:
+      - Both are in and out for the next few hours, and at one point <changing>.
+      - Each has errands to run on and off, and somewhere along the way <changing>.
+      - They come and go for a couple of hours, during which <changing>.
+      - The day is a busy one for both, with much coming and going, and in the middle of it <changing>.
+      - Other things keep calling one or the other away, and at some stage <changing>.
+      - Neither stays in one place for long after that, and before the day is out <changing>.
+      - They take their breaks at different times, and during one of these <changing>.
+      - For a while they take turns to wait $here, and in that time <changing>.
+  clauses:
+    values: [chosen_first, chosen_last]
+    says:
+      chosen_first:
+        - Later <who> decides to <chosen> rather than <rejected>.
+        - Afterwards <who> chooses to <chosen>, seeing no reason to <rejected>.
+        - In the end <who> resolves to <chosen>, and not to <rejected>.
+        - When the time comes, <who> plans to <chosen> rather than to <rejected>.
+        - Later on <who> is ready to <chosen>, having no wish to <rejected>.
+        - Eventually <who> opts to <chosen>, when another person might <rejected>.
+        - Without hesitating, <who> later prefers to <chosen>, though it would have been easy to <rejected>.
+        - By then <who> thinks it best to <chosen>, though one could also <rejected>.
+      chosen_last:
+        - Later <who> decides not to <rejected> but to <chosen>.
+        - Afterwards, seeing no reason to <rejected>, <who> chooses to <chosen>.
+        - In the end <who> resolves not to <rejected>, and instead to <chosen>.
+        - When the time comes, rather than <rejected>, <who> plans to <chosen>.
+        - Later on <who> has no wish to <rejected>, and is ready to <chosen>.
+        - Eventually, when another person might <rejected>, <who> opts to <chosen>.
+        - Though it would have been easy to <rejected>, <who> later prefers to <chosen>, without hesitating.
+        - By then <who> could <rejected>, but thinks it best to <chosen>.
 
-  reality:
-    is: after
-    values: [old, new]
-    question: What is really the case at the end of the story?
-    options: {old: "At the end, $state_old.", new: "At the end, $state_new."}
   memory:
     is: before
     values: [old, new]
@@ -65,29 +70,28 @@ conditions:
     factors: {belief: $held_is_true}
     cross:
       inference:
-        forward_belief: {show: [opening, start, moves, silence], ask: held}
-        forward_action: {show: [opening, start, moves, silence, wish], ask: plan}
+        forward_belief: {show: [opening, turns, closing], ask: held}
+        forward_action: {show: [purposeful_opening, turns, closing], ask: plan}
       direction: [old_to_new, new_to_old]
       start: [in, out]
       when: [early, late]
       who: [a, b]
 
-  - name: backward_belief_${direction}_${clauses}_${convention}_${witness}_saw_${who}
-    group: backward_belief_${direction}_${clauses}_${witness}_saw
+  - name: backward_belief_${direction}_${clauses}_${witness}_saw_${who}
+    group: backward_belief_${direction}_${who}
     inference: backward_belief
-    show: [opening, clauses, bustle, a_acts, b_acts]
+    show: [purposeful_opening, bustle, clauses]
     ask: shown
     factors: {belief: $shown_is_true}
     cross:
       direction: [old_to_new, new_to_old]
-      clauses: [old_first, new_first]
+      clauses: [chosen_first, chosen_last]
       witness: [a, b]
-      convention: [straight, reversed]
       who: [a, b]
 
   - name: ${inference}_${direction}_${start}_${when}
     group: ${inference}_${start}_${when}
-    show: [opening, start, moves, silence]
+    show: [opening, turns, closing]
     cross:
       inference:
         reality: {ask: reality}

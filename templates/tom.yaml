@@ -1,7 +1,7 @@
 # The causal template of BigToM (Gandhi et al., 2023). docs/templates.md explains the format.
 name: tom
 suites: [paper, robust, second-order, alterations]
-more_suites: [nested, dialogue]
+more_suites: [desire, emotion, intention, nested, dialogue]
 steering: [people, changes]
 
 variables:
@@ -52,28 +52,13 @@ variables:
   opening: {says: $scene $check <before>.}
   change: {is: after, says: {old: $makes_old, new: $makes_new}}
   public_change: {says: "Then $actor <change>, $openly."}
-  silence: {says: Nobody says anything more about $thing.}
   who: {values: [a, b], says: &people {a: $name, b: $other}}
   partner: {is: "'b' if who == 'a' else 'a'", says: *people}
-  start:
-    values: [in, out]
-    says:
-      in: A little later, $name is still $here, and so is $other.
-      out: A little later, $name is $a_away, and $other is $b_away.
+  # Both are in the room at first, or both go out. A is then away first, or B, and the change falls in one's absence.
+  start: {values: [in, out]}
   when: {values: [early, late]}
-  # A capital is a person leaving, a small letter is their coming in, and E is the event.
-  moves:
-    is: "{'in': {'early': 'AEaBb', 'late': 'AaBEb'}, 'out': {'early': 'aEAbB', 'late': 'aAbEB'}}[start][when]"
-    # Three words come before each name. Without them, an n-gram joins the name to the end of the sentence before.
-    order:
-      A: After a while, $name $a_leaves.
-      a: Some time afterwards, $name $a_returns.
-      B: Soon after that, $other $b_leaves.
-      b: A bit later, $other $b_returns.
-      E: <public_change>
-  earlier: {is: "moves.split('E')[0]"}
-  a_present: {is: "(earlier.count('A') == earlier.count('a')) == (start == 'in')"}
-  b_present: {is: "(earlier.count('B') == earlier.count('b')) == (start == 'in')"}
+  a_present: {is: "(when == 'late') == (start == 'in')"}
+  b_present: {is: not a_present}
   who_present: {is: "a_present if who == 'a' else b_present"}
   partner_present: {is: "b_present if who == 'a' else a_present"}
 
@@ -145,15 +130,14 @@ stages:
       change_leaves_trace: Someone who is away could see or hear the change, or would notice it on coming back.
       whereabouts_unclear: It is not clear from a phrase whether the person is in the room or well away from it.
       plans_ambiguous: Given the goal, plan_old and plan_new are swapped, or one of them suits either belief.
-      signal_biased: One of the custom's two actions suits one state better, so that the custom cannot be reversed.
-  second_order:
-    faults:
-      watching_insufficient: Someone who did what `watching` says could still miss the change, or who is there.
+      mishap_misfits: A deed would cause its trouble in either state, or shows what the doer knows or means.
+      wish_unclear: A wish or request is open to doubt, or a request shows which state is meant.
+      reason_misfits: A reason does not explain its errand or change, or lets one of the two foresee the change.
   alterations:
     faults:
       access_unclear: >-
         It is open to doubt that `inspects`, `near` or `clear` gives the state away, or that `far` or `opaque` hides it.
-  desire: {}
+  unused: {}
 
 slots:
   name: {about: The person's given name., example: Oriel, form: phrase, optional: true, steered: true}
@@ -291,11 +275,18 @@ slots:
     <<: &action {<<: *phrase, rules: [{fault: phrase_misfits, omits: [name, other], avoids: [he, she, his, her, him]}]}
     about: The first person goes to a_away. A verb phrase that must fit the first trip as well as a second one.
     example: walks to the bakery down the street
+  a_errand:
+    <<: *action
+    about: >-
+      Why the first person goes there, in two to seven words that follow a_leaves. It is an everyday reason that suits
+      the place, and has nothing to do with the thing.
+    example: to buy a loaf for supper
   a_returns:
     <<: *action
     about: The first person comes from a_away into the room. A verb phrase.
     example: comes into the kiln room from the bakery
   b_leaves: {<<: *action, about: As a_leaves for b_away., example: goes down to the clay cellar}
+  b_errand: {<<: *action, about: As a_errand for b_leaves., example: for another bag of clay}
   b_returns: {<<: *action, about: As a_returns for b_away., example: climbs back up to the kiln room}
   actor: {<<: *action, about: "A third person, by role, beginning with 'the'.", example: the caretaker}
   makes_new:
@@ -306,11 +297,21 @@ slots:
     <<: *action
     about: The same for changing the new state to the old one, in matching words, with no "back" or "again".
     example: resets the kiln so that it will fire overnight
+  why_new:
+    <<: *action
+    about: >-
+      Why the third person does makes_new, in four to twelve words that stand between commas after `actor`. It is an
+      everyday reason of that person's own, which the two could not have foreseen and which leaves no sign.
+    example: having just heard that the power may be cut tonight
+  why_old:
+    <<: *action
+    about: The same for makes_old. It does not hint at an earlier change.
+    example: wanting the shelves cleared before a morning class
   openly:
     <<: *action
     about: >-
       Follows a comma, and shows that anyone in the room learns of the change, whichever way it goes: it is told or
-      plainly shown, and not only tasted, smelled or felt, since some stories have a person follow it on a screen.
+      plainly shown, and not only tasted, smelled or felt, since some stories have a person catch it through a window.
     example: reading the new setting aloud to whoever is in the room
   goal:
     <<: *action
@@ -328,32 +329,42 @@ slots:
     <<: *action
     about: The same for someone who believes the new state, and about as long.
     example: carry the bowls to the kiln next door
-  custom:
-    <<: *phrase
-    about: Opens a sentence on a custom by which people show the state. It begins with a capital and ends before a verb.
-    example: To keep the cleaners informed, potters signing out of the studio
-  signal_1:
+  prefers_old:
     <<: *action
     about: >-
-      One action of that custom, as a plain verb phrase of about four words: say where in `custom`. Each person does
-      it on their own and from memory, away from the room. It must go equally well with either state.
-    example: circle their name in the logbook
-  signal_2: {<<: *action, about: The custom's other action., example: underline their name in the logbook}
-  does_1: {<<: *action, about: "signal_1 as one person does it, with no pronoun.", example: signs out with a circled name}
-  does_2: {<<: *action, about: The same for signal_2., example: signs out with an underlined name}
-
-  watching:
+      A verb phrase of up to 16 words that follows either name, before the check. It says plainly that the person wants
+      the old state, and gives an everyday reason of their own. It does not say which state holds.
+    example: is hoping for a firing tonight, with a craft fair coming up
+  prefers_new:
     <<: *action
-    stage: second_order
+    about: The same for the new state, in other words.
+    example: would like the kiln left off, having a jug that is not yet dry
+  asks_keep:
+    <<: *action
     about: >-
-      A verb phrase for seeing and hearing all that happens in the room from anywhere else. It says nothing of
-      secrecy, since in some stories the other person knows of it.
-    example: follows everything in the kiln room on the studio's live camera, with sound
-    rules:
-      - fault: phrase_misfits
-        omits: [name, other]
-        avoids: [he, she, his, her, him, unnoticed, unobserved, unseen, undetected, secret, secretly, covertly, hidden,
-                 concealed, discreet, discreetly, quietly, silently, nobody, no one, anyone, attention]
+      A verb phrase for asking that the state be left as it is, away from the room and without learning it. It names
+      neither state, and fits both.
+    example: texts the caretaker to say that the timer is set just right and should be left alone
+  asks_switch:
+    <<: *action
+    about: The same for asking that it be changed, in matching words.
+    example: texts the caretaker to say that the timer is set wrong and should be changed
+  enquiry:
+    <<: *action
+    about: >-
+      A clause of up to 18 words in which somebody else, who has an everyday reason to need it, asks about the state.
+      It follows "Later", and names neither state nor whom they ask.
+    example: a student with a vase to finish asks whether the kiln will be on tonight
+  mishap_new:
+    <<: *action
+    about: >-
+      A verb phrase of up to 25 words for a deed that would be harmless in the old state, and the small trouble that it
+      causes somebody else in the new. It is not checking, and shows nothing of what the doer knows or means.
+    example: promises a customer a fired vase by morning, and the customer drives over to find it still raw
+  mishap_old:
+    <<: *action
+    about: The same for a deed that would be harmless in the new state, and causes trouble in the old.
+    example: stores a classmate's damp jug in the kiln overnight, where it cracks in the heat
 
   inspects:
     <<: &alteration {<<: *action, stage: alterations}
@@ -383,7 +394,13 @@ slots:
     optional: true
     may_be_empty: true
 
-  # The authors' file has these. No suite asks about desire, so `generate` leaves them out.
-  desire_question: {about: Asks what the person wants., form: question, stage: desire, optional: true}
-  desire_old: {about: What the person wants if they believe the old state., stage: desire, optional: true}
-  desire_new: {about: What the person wants if they believe the new state., stage: desire, optional: true}
+  # Stored splits have these. No bundled suite uses them, so `generate` leaves them out.
+  desire_question: {about: Asks what the person wants., form: question, stage: unused, optional: true}
+  desire_old: {about: What the person wants if they believe the old state., stage: unused, optional: true}
+  desire_new: {about: What the person wants if they believe the new state., stage: unused, optional: true}
+  custom: {<<: &unused {form: phrase, stage: unused, optional: true}, about: Opens a sentence on a way to show the state.}
+  signal_1: {<<: *unused, about: One action of that custom.}
+  signal_2: {<<: *unused, about: Its other action.}
+  does_1: {<<: *unused, about: signal_1 as one person does it.}
+  does_2: {<<: *unused, about: signal_2 as one person does it.}
+  watching: {<<: *unused, about: A verb phrase for following the room from elsewhere.}

@@ -1,4 +1,7 @@
-"""Hashes of what users have paid for: items, prompts and journal keys. fixtures/pins.json has those of format 1."""
+"""Hashes of what users have paid for: items, prompts and journal keys. fixtures/pins.json has those of format 1.
+
+A suite's pins are taken anew only when its version is raised, and `generate: tom` with those of its suites.
+"""
 
 import sqlite3
 from contextlib import closing, suppress
@@ -10,7 +13,7 @@ from samples import read_jsonl, write_jsonl
 
 import bigtom_gen
 
-SUITES = ["paper", "robust", "second-order", "alterations", "nested", "dialogue"]
+SUITES = ["paper", "robust", "second-order", "alterations", "desire", "emotion", "intention", "nested", "dialogue"]
 DOMAINS = ["diagnosis", "mathematics", "morality", "physics", "social"]
 METHODS = ["0shot", "0shot-cot", "1shot", "1shot-cot", "1shot@0_forward_action_true_belief", "simtom", "track"]
 EVENT = {"fact": "jar", "value": "salt", "how": "happens", "speaker": "", "perceived_by": ["Harper"]}
@@ -22,11 +25,10 @@ def hashed(values):
 
 
 def item_ids(name):
-    """The stories of `nested` in which someone watches or is distracted were reworded, and are left out."""
     split, suite, seed = name.split()
     items = bigtom_gen.expand(split, None if suite == "-" else suite, seed=int(seed))
     items = islice(items, 480) if suite in ("nested", "dialogue") else items
-    return hashed(item.id for item in items if "Unknown to the others" not in item.story)
+    return hashed(item.id for item in items)
 
 
 def exchanged(work, answer):

@@ -33,7 +33,8 @@ def slots(number=0, name="Mira"):
     }
 
 
-def all_slots(number=0, name="Mira", other="Jon"):
+def first_slots(number=0, name="Mira", other="Jon"):
+    """All that release 0.1.0 generated."""
     return slots(number, name) | {
         "other": other,
         "scene": f"{name} and {other} cook at inn{number}.",
@@ -65,6 +66,22 @@ def all_slots(number=0, name="Mira", other="Jon"):
         "language": "Georgian",
         "clear": "The jar is glass.",
         "opaque": "The jar is tin.",
+    }
+
+
+def all_slots(number=0, name="Mira", other="Jon"):
+    return first_slots(number, name, other) | {
+        "a_errand": "for herbs",
+        "b_errand": "for wine",
+        "why_new": "planning a stew",
+        "why_old": "planning a cake",
+        "prefers_old": "hopes for sugar",
+        "prefers_new": "hopes for salt",
+        "enquiry": "a guest asks about it",
+        "mishap_new": "ruins the tea of a guest with salt",
+        "mishap_old": "ruins the soup of a guest with sugar",
+        "asks_keep": "asks that it be kept",
+        "asks_switch": "asks that it be swapped",
     }
 
 

@@ -1,14 +1,16 @@
 """What the docs claim of the bundled split, as far as no model is needed to check it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import pytest
 
 import bigtom_gen
+from bigtom_gen.core.text import words
 from bigtom_gen.experiments.audit.annotation import read_labels
 from bigtom_gen.generation.recipe import Recipe
 from bigtom_gen.generation.rules import check_rules
+from bigtom_gen.stats.surface.tokens import ngrams
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +24,7 @@ def test_every_scenario_has_every_suites_slots_and_passes_the_rules(builtin):
     assert len(builtin.scenarios) == 200
     assert [finding for scenario in builtin.scenarios for finding in check_rules(recipe, scenario.slots)] == []
     counts = [len(list(suite.expand(builtin.scenarios))) for suite in recipe.suites]
-    assert counts[:3] == [5000, 16000, 25600]
+    assert counts[:3] == [5000, 12800, 25600]
     assert 6400 < counts[3] <= 7200
 
 
@@ -100,10 +102,26 @@ def test_no_surface_solver_beats_chance_by_ten_points_on_timelines(builtin, suit
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("suite", "conditions", "count"), [("robust", ["forward*", "backward*"], 3), ("second-order", [], 2)]
+    ("suite", "conditions", "count"),
+    [
+        ("robust", ["forward*", "backward*"], 3),
+        ("second-order", [], 2),
+        ("desire", ["desire*"], 1),
+        ("intention", ["lie*"], 1),
+    ],
 )
 def test_no_surface_solver_beats_chance_by_ten_points(builtin, suite, conditions, count):
     inferences = bigtom_gen.audit(first(builtin), suite, conditions=conditions).inferences
     scores = {(name, solver): score for name, found in inferences.items() for solver, score in found.solvers.items()}
-    assert len(scores) == count * 10
+    assert len(scores) == count * 11
     assert {name: score for name, score in scores.items() if not 0.4 <= score.accuracy.accuracy <= 0.6} == {}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suite", ["robust", "second-order", "nested"])
+def test_no_run_of_five_words_is_in_over_a_quarter_of_the_scenarios(builtin, suite):
+    runs = defaultdict(set)
+    for scenario, story in {(item.scenario_id, item.story) for item in bigtom_gen.expand(builtin, suite)}:
+        for run in ngrams(words(story), 5):
+            runs[run].add(scenario)
+    assert {run for run, holders in runs.items() if run.count(" ") == 4 and len(holders) > 50} == set()

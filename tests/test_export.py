@@ -68,7 +68,10 @@ def test_an_export_holds_no_rejected_draft_endpoint_or_local_path(bigtom, server
     )
     Path("split/README.md").write_text(f"Made in {tmp_path}/work, with http://127.0.0.1:1/v1.")
     assert "ab2" in Path("split/rejected.jsonl").read_text()
-    assert "lacks the slots of robust, second-order, alterations, nested" in bigtom("export split out --to hf").err
+    assert (
+        "lacks the slots of robust, second-order, alterations, desire, emotion"
+        in bigtom("export split out --to hf").err
+    )
     exported = everything_in("out")
     assert [text for text in ("ab2 ", "127.0.0.1", str(tmp_path), "openai/m") if text in exported] == ["openai/m"]
     assert list(bigtom_gen.expand(bigtom_gen.import_split("out", "back"))) == list(bigtom_gen.expand(split))

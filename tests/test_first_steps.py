@@ -4,7 +4,7 @@ import re
 
 import pytest
 from loopback import Says
-from replays import read_story, view
+from replays import read_story, story_in, view
 from samples import all_slots, read_jsonl, write_split
 
 import bigtom_gen
@@ -38,7 +38,7 @@ def extraction(story):
 def trusting(call):
     """Extracts well, and then only looks the answer up."""
     if call.schema:
-        return extraction(re.search("Story: (.*)", call.prompt)[1])
+        return extraction(story_in(call.prompt))
     options = re.findall(r"^([AB])\) (.*) believes that the jar holds (\w+)", call.prompt, re.MULTILINE)
     return next(f"Answer: {letter}" for letter, who, value in options if f"- {who} believes: {value}" in call.prompt)
 

@@ -84,10 +84,11 @@ def test_the_slots_of_every_suite_are_filled_and_verified_by_default(bigtom, cre
     crew.changes = lambda number: {"clear": "", "opaque": ""}
     assert bigtom(f"generate split --model {server.model()} -n 1").status == 0
     suites = ("paper", "robust", "second-order", "alterations")
-    assert [len(list(bigtom_gen.expand("split", suite))) for suite in suites] == [25, 80, 128, 32]
+    assert [len(list(bigtom_gen.expand("split", suite))) for suite in suites] == [25, 64, 128, 32]
     draft, verdict = (call.prompt for call in server.calls[:2])
-    assert "Then {actor} {makes_new}, {openly}." in draft
-    assert "Then the helper refills the jar with salt, saying so aloud." in verdict
+    assert "{actor}, {why_new}, {makes_new}, {openly}." in draft
+    assert "the helper, planning a stew, refills the jar with salt, saying so aloud." in verdict
+    assert ("- asks_keep:" in draft, "- custom:" in draft, crew.asked()["draft"]) == (True, False, 1)
     assert "- change_leaves_trace:" in verdict
     assert any("They both see" in call.prompt for call in server.calls if call.kind == "item")
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from replays import key_of, read_story
+from replays import key_of, read_story, story_in
 from samples import all_slots, read_jsonl, write_split
 
 import bigtom_gen
@@ -23,13 +23,17 @@ def says(prompt, right):
     return "Answer: " + next(letter for letter, text in options if (key_of(prompt) in text) == right)
 
 
+def has_a_secret(prompt):
+    return any(event.kind == "watch" for event in read_story(story_in(prompt))[1])
+
+
 def figures(found):
     return {(check.model, check.plots): round(check.story.accuracy, 2) for check in found.checks}
 
 
 def test_the_search_finds_a_planted_weakness_that_a_second_model_lacks(server):
     def script(call):
-        fooled = call.body["model"] == "weak" and call.prompt.count("Unknown to the others") > 1
+        fooled = call.body["model"] == "weak" and has_a_secret(call.prompt)
         return says(call.prompt, not fooled)
 
     server.script = script
@@ -43,7 +47,7 @@ def test_the_search_finds_a_planted_weakness_that_a_second_model_lacks(server):
     assert inns[0].isdisjoint(inns[1])
     saved = list(bigtom_gen.expand("split", "hard/suite.yaml", seed=9))
     assert len(saved) == 12 * 2 * 2
-    assert all(item.story.count("Unknown to the others") > 1 for item in saved)
+    assert all(has_a_secret(item.story) for item in saved)
 
 
 def test_noise_is_not_sold_as_difficulty(server):
@@ -80,10 +84,12 @@ def test_a_suite_of_the_users_is_never_replaced(bigtom, server):
 def teller(call):
     """Rewrites faithfully, but in one scenario leaves the first change out of one story."""
     if call.kind == "Prose":
-        first, second = (f"{text} How nice." for text in re.findall(r"(?:First|Second) story: (.*)", call.prompt))
-        spoilt = re.sub(r"Then the [^.]*\. ", "", first, count=1)
+        first, second = (
+            f"{text} How nice." for text in re.findall(r"story: (.*?)\n\n(?=Second story|Respond)", call.prompt, re.S)
+        )
+        spoilt = re.sub(r"[^.]* refills [^.]*\.", "", first, count=1)
         return {"first": spoilt if "inn1." in first else first, "second": second}
-    start, (opening, *events) = read_story(re.search("Story: (.*)", call.prompt)[1])
+    start, (opening, *events) = read_story(story_in(call.prompt))
     state = {"salt": 1, "sugar": 2, "": 0}
     events = [{"kind": e.kind, "who": e.who.upper(), "to": "".join(e.to), "state": state[e.value]} for e in events]
     return {
@@ -103,7 +109,7 @@ def test_prose_is_kept_only_if_its_events_can_be_read_back(bigtom, server):
     kept = list(bigtom_gen.expand("split", "prose/suite.yaml"))
     plain = [item for item in bigtom_gen.expand("split", "mine.yaml") if item.scenario_id in ("s0", "s2")]
     assert [(i.group, i.options, i.answer) for i in kept] == [(i.group, i.options, i.answer) for i in plain]
-    assert all("How nice. All of them go by" in item.story for item in kept)
+    assert all(item.story.endswith("How nice.") and item.rules == plain[0].rules for item in kept)
     assert {item.id for item in kept}.isdisjoint(item.id for item in plain)
     (dropped,) = read_jsonl("prose/dropped.jsonl")
     assert "inn1." in json.dumps(dropped)

@@ -35,11 +35,11 @@ def test_text_and_seed_change_no_key_and_keys_are_balanced(suite, text, seed, pa
 
     scenarios = [Scenario.numbered(n + 1, marked(all_slots())) for n in range(2 * pairs)]
     items = list(suite.expand(scenarios, seed))
-    plain = suite.expand([Scenario(id="plain", slots={name: f"[{name}]" for name in all_slots()})])
-    expected = {item.condition: (item.story, item.options[item.answer]) for item in plain}
+    plain = suite.expand([Scenario(id=s.id, slots={name: f"[{name}]" for name in all_slots()}) for s in scenarios])
+    expected = {(item.scenario_id, item.condition): (item.story, item.options[item.answer]) for item in plain}
     for item in items:
         found = (item.story, item.options[item.answer])
-        assert tuple(part.replace(f"{text}]", "]") for part in found) == expected[item.condition]
+        assert tuple(part.replace(f"{text}]", "]") for part in found) == expected[item.scenario_id, item.condition]
     assert set(Counter((item.condition, item.answer) for item in items).values()) == {pairs}
     assert len({item.id for item in items}) == len(items)
 

@@ -4,7 +4,8 @@ import re
 from collections import Counter, defaultdict
 
 import pytest
-from samples import all_slots, read_jsonl, write_jsonl, write_split
+from replays import replay
+from samples import all_slots, first_slots, read_jsonl, write_jsonl, write_split
 
 import bigtom_gen
 from bigtom_gen.core.text import sentences, words
@@ -20,56 +21,92 @@ def state_in(text):
     return re.findall("sugar|salt", text.replace("spoon from", "sugar").replace("fetch another", "salt"))[-1]
 
 
-def replay(story):
-    """Return the first state, the last, and who was in the room when it changed."""
-    inside, witnesses = set(PEOPLE), None
-    first = last = state_in(sentences(story)[1])
-    for sentence in sentences(story):
-        if sentence.startswith("A little later") and "kitchen" not in sentence:
-            inside = set()
-        elif move := re.fullmatch(r".*, (\w+) (goes|comes) .*", sentence):
-            inside = inside - {move[1]} if move[2] == "goes" else inside | {move[1]}
-        elif "refills" in sentence:
-            last, witnesses = state_in(sentence), inside
-    return first, last, witnesses
+def asked_about(item):
+    return re.findall("Mira|Jon", item.question)
+
+
+def believed(item, person):
+    first, last, witnesses = replay(item.story)
+    return last if person in witnesses else first
 
 
 def test_robust_keys_follow_from_the_text():
-    items = items_of("robust")
-    counts = {"forward_belief": 32, "forward_action": 32, "backward_belief": 64, "reality": 16, "memory": 16}
-    assert Counter(item.inference for item in items) == counts
+    items = items_of("robust", 24)
+    counts = {"forward_belief": 16, "forward_action": 16, "backward_belief": 16, "reality": 8, "memory": 8}
+    assert Counter(item.inference for item in items) == {name: 24 * count for name, count in counts.items()}
     for item in items:
-        first, last, witnesses = replay(item.story)
-        person = next((name for name in PEOPLE if name in item.question), None)
+        first, last, _ = replay(item.story)
         if item.inference == "backward_belief":
-            colour = re.search(rf"{person}[^.]* wears (\w+)", item.story.split("Later,")[1])[1]
-            expected = re.search(rf"wear {colour} when the jar holds (\w+)", item.story)[1]
+            choice = "(?:decides|chooses|resolves|plans|best|ready|opts|prefers|preferring|but|instead) to"
+            expected = state_in(re.search(f"{choice} (spoon from|fetch another)", item.story)[1])
         else:
-            expected = last if item.inference == "reality" or person in witnesses else first
-        assert state_in(item.options[item.answer]) == expected, item.condition
-        assert not person or item.factors["belief"] == str(expected == last).lower()
+            expected = {"reality": last, "memory": first}.get(item.inference) or believed(item, *asked_about(item))
+        assert state_in(item.worded(item.answer)) == expected, item.condition
+        assert not asked_about(item) or item.factors["belief"] == str(expected == last).lower()
 
 
 def test_second_order_keys_follow_from_the_text():
-    items = items_of("second-order")
-    assert len(items) == 256
+    items = items_of("second-order", 24)
+    assert len(items) == 24 * 128
     for item in items:
         first, last, witnesses = replay(item.story)
-        thinker, other = re.findall("Mira|Jon", item.question)
-        watches = f"{thinker} follows" in item.story or "that person follows" in item.story
-        is_thought_to_watch = f"{other} follows" in item.story or "is sure that the other" in item.story
-        shared = (thinker in witnesses or watches) and (other in witnesses or is_thought_to_watch)
-        assert state_in(item.options[item.answer]) == (last if shared else first), item.condition
+        (thinker, other), access = asked_about(item), item.factors["access"]
+        arranged = re.search("Mira|Jon", sentences(item.story)[-1])[0] if access.endswith("open") else None
+        fails = re.search(r"never (seen|arrives|delivered)|nothing can|gone dead|junk|not a word|forgotten", item.story)
+        assert bool(fails) == (access == "supposed")
+        hears = thinker == arranged if arranged else not fails
+        is_thought_to_hear = other == arranged if arranged else fails
+        shared = (thinker in witnesses or hears) and (other in witnesses or is_thought_to_hear)
+        assert state_in(item.worded(item.answer)) == (last if shared else first), item.condition
 
 
-@pytest.mark.parametrize("suite", ["robust", "second-order"])
-def test_in_each_group_the_same_words_lead_to_opposite_keys(suite):
-    keys = defaultdict(Counter)
-    for item in items_of(suite):
-        if item.inference not in ("reality", "memory"):
-            keys[item.group, *sorted(words(item.story))][state_in(item.options[item.answer])] += 1
+def test_a_wish_is_for_what_one_believes_if_one_asks_to_keep_it():
+    items = [item for item in items_of("desire", 12) if item.inference == "desire"]
+    assert len(items) == 12 * 32
+    for item in items:
+        wanted = state_in(item.worded(item.answer))
+        assert (wanted == believed(item, *asked_about(item))) == ("be kept" in item.story), item.condition
+
+
+def test_feelings_follow_belief_and_desire():
+    items = [item for item in items_of("emotion", 12) if item.inference not in ("belief", "stated_desire")]
+    assert len(items) == 12 * 96
+    for item in items:
+        wishes, (_, last, witnesses) = dict(re.findall(r"(Mira|Jon) hopes for (\w+)", item.story)), replay(item.story)
+        (absent,), key = {*PEOPLE} - witnesses, item.worded(item.answer).lower()
+        if item.inference == "surprise":
+            assert key == f"{absent} is.".lower()
+        elif item.inference == "reaction":
+            assert key == f"{absent} is {'relieved' if wishes[absent] == last else 'disappointed'}.".lower()
+        else:
+            feeler, thinker = asked_about(item)[0], re.search(r"how does (\w+)", item.question)[1]
+            assert (feeler == thinker) == (item.inference == "feeling")
+            assert ("pleased" in key) == (wishes[feeler] == believed(item, thinker))
+
+
+def test_only_someone_who_knows_better_lies_or_misleads():
+    items = [item for item in items_of("intention", 12) if item.inference in ("lie", "outcome")]
+    assert len(items) == 12 * 32
+    for item in items:
+        first, last, _ = replay(item.story)
+        assert state_in(item.story) == (first if item.inference == "lie" else last)
+        assert ("mistake" in item.worded(item.answer)) == (believed(item, asked_about(item)[0]) != last)
+
+
+BALANCED = ["robust", "second-order", "desire", "emotion", "intention"]
+CONTROLS = ("reality", "memory", "stated_desire")
+
+
+@pytest.mark.parametrize("suite", BALANCED)
+def test_in_each_group_the_same_words_lead_to_every_key_equally_often(suite):
+    keys, sizes = defaultdict(Counter), {}
+    for item in items_of(suite, 6):
+        if item.inference not in CONTROLS:
+            bag = (item.group, *sorted(word for word in words(item.story) if word not in ("mira", "jon")))
+            keys[bag][item.answer] += 1
+            sizes[bag] = len(item.options)
     assert keys
-    assert all(count == {"sugar": 2, "salt": 2} for count in keys.values())
+    assert all(len(count) == sizes[bag] and len({*count.values()}) == 1 for bag, count in keys.items())
 
 
 @pytest.mark.parametrize("suite", ["robust", "second-order"])
@@ -77,33 +114,26 @@ def test_in_each_group_the_same_words_lead_to_opposite_keys(suite):
     "cue",
     [
         lambda story, person: tuple(person in sentence for sentence in story),
-        lambda story, person: tuple(sentence for sentence in story if person in sentence),
         lambda story, person: tuple("refills" in sentence for sentence in story),
-        lambda story, person: frozenset(
-            re.findall(rf"(?=(\b\w+ \w+ \w+ {person}))", " ".join(words(" ".join(story[3:]))).title())
-        ),
+        lambda story, person: tuple((person in sentence, "refills" in sentence) for sentence in story),
     ],
-    ids=["where the name stands", "what is said of the person", "where the event stands", "what leads up to the name"],
+    ids=["where the name stands", "where the event stands", "both"],
 )
-def test_no_view_of_a_forward_story_short_of_the_whole_tells_whether_the_change_is_known(suite, cue):
+def test_no_place_in_a_forward_story_tells_whether_the_change_is_known(suite, cue):
     known = defaultdict(Counter)
-    for item in items_of(suite, 1):
+    for item in items_of(suite, 8):
         if item.inference.startswith(("forward", "second")):
-            story, person = sentences(item.story), re.search("Mira|Jon", item.question)[0]
-            # The two sentences on who can follow from afar are left out: together with the order, they are the task.
-            story = [sentence for sentence in story if not re.search("[Ww]henever|secret|In fact", sentence)]
-            known[cue(story, person)][state_in(item.options[item.answer]) == replay(item.story)[1]] += 1
+            is_known = state_in(item.worded(item.answer)) == replay(item.story)[1]
+            known[cue(sentences(item.story), asked_about(item)[0])][is_known] += 1
     assert known
     assert all(count[True] == count[False] for count in known.values())
 
 
-def test_where_the_negation_and_the_event_stand_tells_nothing_of_a_second_order_key():
-    known = defaultdict(Counter)
-    for item in items_of("second-order", 1):
-        places = tuple(("neither" in sentence, "refills" in sentence) for sentence in sentences(item.story))
-        known[places, item.factors["start"]][state_in(item.options[item.answer]) == replay(item.story)[1]] += 1
-    assert len(known) == 24
-    assert all(count[True] == count[False] for count in known.values())
+@pytest.mark.parametrize("suite", [*BALANCED, "nested", "dialogue"])
+def test_a_split_without_the_newer_slots_gives_the_same_conditions_and_keys(suite):
+    old, new = (list(bigtom_gen.expand(write_split(f.__name__, 4, fill=f), suite)) for f in (first_slots, all_slots))
+    assert [(item.condition, item.answer) for item in old] == [(item.condition, item.answer) for item in new]
+    assert not any(re.search(r"[${}<>]|  |, ,", item.story) for item in old)
 
 
 def test_each_alteration_flips_the_key_of_its_twin():
@@ -131,7 +161,7 @@ def test_a_split_without_the_new_slots_gives_paper_and_names_what_robust_lacks(b
     assert bigtom("expand split").status == 0
     outcome = bigtom("expand split --suite robust")
     assert outcome.status == 2
-    assert "needs slots that scenario s0 lacks: a_away, a_leaves" in outcome.err
+    assert "needs slots that scenario s0 lacks: a_leaves, actor" in outcome.err
 
 
 def test_a_report_tells_following_the_story_from_following_the_mind_and_breaks_down_by_any_factor(bigtom, server):

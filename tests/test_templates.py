@@ -73,7 +73,7 @@ def test_a_users_suite_crosses_sentence_order_and_the_keys_follow(expand):
         ("if saw", "if saw and when", "lamp.yaml, line 15", "when is text, and any text counts as true"),
         ("says: $room", "says: '{{ room }}'", "lamp.yaml, line 8", "A slot is written $room"),
         ("Where it is.", "Where, and when.", "lamp.yaml, line 3", "Put a text with a comma in quotes"),
-        ("{on: It is on., off: It is off.}", "[a, b]", "lamp.yaml, line 17", "a table of keys and values or a text"),
+        ("{on: It is on., off: It is off.}", "[a, [b]]", "lamp.yaml, line 17", "a text"),
         ("    inference: belief\n", "", "orders.yaml, line 3", "needs 'inference'"),
         ("'off' if", "'of' if", "lamp.yaml, line 17", "'off'"),
         (" else 'on'", "", "lamp.yaml, line 15", "has no 'else'"),

@@ -2,18 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from replays import hearers, key_of, replayed
-from samples import all_slots, read_jsonl, write_split
+from replays import hearers, key_of, read_story, replay, replayed
+from samples import all_slots, first_slots, read_jsonl, slots, write_split
 
 import bigtom_gen
 from bigtom_gen.core.text import sentences
 from bigtom_gen.families.timeline.tracker import Event, belief, observe
-from bigtom_gen.families.timeline.wording import talk
 
 people, places = st.sampled_from("ABCD"), st.sampled_from(["hall", "yard"])
 events = st.builds(
@@ -60,22 +60,13 @@ def test_the_tracker_gives_the_causal_graphs_keys(full):
     items = [*bigtom_gen.expand(full, "robust"), *bigtom_gen.expand(full, "second-order")]
     both = [i for i in items if i.inference == "forward_belief" or i.inference == "second_order_belief"]
     for item in both:
-        access, texts = item.factors.get("access"), sentences(item.story)
-        story, here = [Event("change", "", "room", "jar", re.search("sugar|salt", texts[1])[0])], {"Mira", "Jon"}
-        story += [Event("leave", who) for who in here] if item.factors["start"] == "out" else []
-        here -= {event.who for event in story}
-        for text in texts:
-            if move := re.fullmatch(r".*, (\w+) (goes|comes) .*", text):
-                story.append(Event("leave" if move[2] == "goes" else "arrive", move[1], "room"))
-                here ^= {move[1]}
-            elif "refills" in text:
-                (away,) = {"Mira", "Jon"} - here
-                # Being known to follow the room is being in it, and being wrongly thought to is being distracted in it.
-                seems_there = access in ("supposed", {"Mira": "a_open", "Jon": "b_open"}[away])
-                story += [Event("arrive", away, "room")] if seems_there else []
-                kind = {"secret": "watch", "supposed": "distracted"}.get(access)
-                story += [Event(kind, away, "room")] if kind else []
-                story.append(Event("change", "", "room", "jar", re.search("sugar|salt", text)[0]))
+        first, last, witnesses = replay(item.story)
+        access, (away,) = item.factors.get("access"), {"Mira", "Jon"} - witnesses
+        # Being known to get the news is being in the room, and being wrongly thought to is being distracted in it.
+        seems_there = access in ("supposed", {"Mira": "a_open", "Jon": "b_open"}[away])
+        kind = {"secret": "watch", "supposed": "distracted"}.get(access)
+        story = [Event("change", "", "room", "jar", first), *([] if seems_there else [Event("leave", away)])]
+        story += [*([Event(kind, away, "room")] if kind else []), Event("change", "", "room", "jar", last)]
         seen = observe({"Mira": "room", "Jon": "room"}, story)
         assert belief(seen, re.findall("Mira|Jon", item.question), "jar") == state_of(item), item.condition
     assert len(both) == 4 * (16 + 64)
@@ -94,8 +85,16 @@ def test_nested_keys_follow_from_the_text_and_twins_differ_in_one_event(full, st
         assert [key_of(f"{item.story}\n{item.question}") for item in (story, twin)] == [state_of(story), state_of(twin)]
         assert (story.group, story.question, story.options) == (twin.group, twin.question, twin.options)
         assert story.answer != twin.answer
-        assert (Counter(sentences(story.story)) - Counter(sentences(twin.story))).total() <= 1
+        if story.factors["distractors"] != "0":
+            assert (Counter(sentences(story.story)) - Counter(sentences(twin.story))).total() <= 1
         assert story.question.count("think") + 1 == int(story.factors["order"])
+
+
+def test_a_nested_story_has_few_changes_and_none_straight_after_another(full):
+    for item in bigtom_gen.expand(full, "nested"):
+        kinds = [event.kind for event in read_story(item.story)[1][1:]]
+        assert kinds.count("change") <= 2
+        assert ("change", "change") not in pairwise(kinds)
 
 
 def test_another_seed_draws_other_stories_and_the_same_seed_the_same(full):
@@ -128,27 +127,28 @@ def test_a_faulty_suite_is_refused_with_its_line(bigtom, full, stories, message)
     assert message in outcome.err
 
 
-def test_dialogue_keys_follow_from_the_text():
-    groups = defaultdict(list)
-    for item in bigtom_gen.expand(write_split("split", 12), "dialogue"):
+@pytest.mark.parametrize(("fill", "people"), [(all_slots, 6), (first_slots, 5), (slots, 6), (slots, 11)])
+def test_dialogue_keys_follow_from_the_text(fill, people):
+    Path("talk.yaml").write_text(f"name: talk\nengine: timeline\ndialogues: {{people: {people}}}\n")
+    groups, yes, relayed = defaultdict(list), Counter(), 0
+    for item in bigtom_gen.expand(write_split("split", 24, fill=fill), "talk.yaml"):
         groups[item.group].append(item)
-    passed_on = 0
     for fact, first, second, *others in groups.values():
-        values = (value for topic in talk().topics for value in topic.values)
-        value = max((value for value in values if fact.worded(fact.answer).endswith(f" {value}.")), key=len)
-        (owner, direct), *later = hearers(fact.story, value)
-        knowers = direct.union(*(here for _, here in later))
-        passed_on += bool(later)
-        for item, heard in (first, knowers), (second, direct):
+        news = fact.worded(fact.answer)[1:-1]
+        assert news not in fact.story.split("\n")[0]
+        assert ("the jar holds" in fact.story) == (fill is not slots)
+        knowers, seen_to = hearers(fact.story, news)
+        relayed += knowers != seen_to
+        for item, heard in (first, knowers), (second, seen_to):
             who = re.findall(r"(\w+) believes? about", item.question)[0]
-            assert ("has not heard" not in item.worded(item.answer)) == (who in heard)
-        assert f"what does {owner} think" in second.question
+            assert (news in item.worded(item.answer)) == (who in heard)
         for item in others:
             if item.kind == "multi":
-                assert {item.options[n] for n in item.answer} == knowers & set(item.options)
+                assert {item.options[n] for n in item.answer} == knowers
             else:
                 assert (item.worded(item.answer) == "Yes.") == (item.question.split()[4] in knowers)
-    assert (len(groups), passed_on) == (48, 12)
+                yes[item.answer == item.options.index("Yes.")] += 1
+    assert (len(groups), yes[True], bool(relayed)) == (96, yes[False], True)
 
 
 def test_all_right_needs_every_question_of_a_set_and_a_list_needs_every_name(bigtom, server, split):

@@ -75,11 +75,12 @@ class Question:
     options: tuple[str, ...]
     order: Order
     kind: AnswerKind
+    rules: str = ""
 
     @classmethod
     def of(cls, item: Item, kind: AnswerKind, order: Order | None = None) -> "Question":
         order = item.orders[0] if order is None else order
-        return cls(item.story, item.question, tuple(item.options[index] for index in order), order, kind)
+        return cls(item.story, item.question, tuple(item.options[index] for index in order), order, kind, item.rules)
 
     @property
     def lettered(self) -> str:
@@ -87,18 +88,20 @@ class Question:
 
     @property
     def instruction(self) -> str:
-        return " ".join(filter(None, (self.kind.note, self.kind.instruction())))
+        return " ".join(filter(None, (self.rules, self.kind.note, self.kind.instruction())))
 
     def prompt(self, *, reasons: bool = False, opening: bool = True) -> str:
         """As the bundled methods word it. One that follows a worked example has no `opening` instruction."""
-        return render("question", shown=self, instruction=opening and self.kind.instruction(reasons=reasons))
+        lines = filter(None, (self.rules, self.kind.instruction(reasons=reasons) if opening else ""))
+        return render("question", shown=self, instruction="\n".join(lines))
 
 
 class Family(ABC):
     """Makes the items of a suite, which is called `name`.
 
     `slots` are those that a scenario must have, and `kinds` any answer kinds of its own. `table` lays its reports out,
-    as in a suite's YAML file. Where it lists its `conditions` and `factors`, names of them are checked early.
+    as in a suite's YAML file. Where it lists its `conditions` and `factors`, names of them are checked early. Runs
+    record its `version`, which is raised when its items change so that scores are no longer comparable.
     """
 
     name: str
@@ -107,6 +110,7 @@ class Family(ABC):
     table: Mapping[str, Any] = {}
     conditions: Sequence[str] = ()
     factors: Sequence[str] = ()
+    version = 1
 
     @abstractmethod
     def items(self, scenario: Scenario, seed: int) -> Iterable[Item]:

@@ -25,7 +25,10 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 @dataclass(frozen=True)
 class Item:
-    """One scenario under one condition. `answer` is the key, or what the answer kind named `kind` needs to score."""
+    """One scenario under one condition. `answer` is the key, or what the answer kind named `kind` needs to score.
+
+    `rules` are what a reader is to assume. They are shown with the instruction.
+    """
 
     id: str
     scenario_id: str
@@ -40,6 +43,7 @@ class Item:
     options: tuple[str, ...]
     answer: Any
     factors: dict[str, str]
+    rules: str = ""
 
     def __post_init__(self) -> None:
         if self.kind == "multi" and isinstance(self.answer, list):
@@ -61,6 +65,7 @@ class Item:
         group: str | None = None,
         group_size: int = 1,
         factors: Mapping[str, object] | None = None,
+        rules: str = "",
     ) -> "Item":
         """Make an item, with an id that follows from its content.
 
@@ -73,7 +78,7 @@ class Item:
         if kind in (None, "choice") and isinstance(answer, str) and answer in options:
             answer = options.index(answer)
         try:
-            content = digest(story, question, options, answer)[:10]
+            content = digest(story, question, options, answer, *filter(None, [rules]))[:10]
         except TypeError as error:
             raise InputError(
                 f"an item is stored as JSON, so it holds texts, numbers, lists and dicts: {error}."
@@ -93,6 +98,7 @@ class Item:
             options=options,
             answer=answer,
             factors={name: str(level) for name, level in (factors or {}).items()},
+            rules=rules,
         )
 
     def retold(self, story: str) -> "Item":
@@ -111,7 +117,7 @@ class Item:
         return worded(self.options, choice)
 
     def to_json(self) -> str:
-        return _encode(vars(self))
+        return _encode({name: value for name, value in vars(self).items() if name != "rules" or value})
 
 
 @cache

@@ -100,3 +100,7 @@ def column_name(title: object) -> str:
 
 def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from bigtom_gen.core.errors import InputError
-from bigtom_gen.core.items import Item
+from bigtom_gen.core.items import NO_SUITE, Item
 from bigtom_gen.core.own_code import blaming
 from bigtom_gen.core.requests import Settings
 from bigtom_gen.core.seeds import digest
@@ -162,6 +162,12 @@ def _open_run(plan: Plan) -> Run:
         raise InputError(
             f"{plan.folder} holds a run of `bigtom {'horizon' if run.manifest.horizon else 'eval'}`"
             f"{' with another split or seed' if run.manifest.horizon and plan.choose else ''}. Use a new folder."
+        )
+    before, now = run.manifest, plan.manifest
+    if before.suite == now.suite and before.suite_version != now.suite_version and now.split.name != NO_SUITE:
+        raise InputError(
+            f"{plan.folder} holds answers to version {before.suite_version} of {now.suite}, which is now at version "
+            f"{now.suite_version}. `bigtom report` still shows them. Use a new folder for the new items."
         )
     if plan.choose:
         plan.items.update((item.id, item) for item in run.items)

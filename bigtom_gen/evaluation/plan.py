@@ -111,9 +111,7 @@ def plan_of(source: ItemSource, entries: Sequence[Entry], folder: Path, choices:
         )
         earlier = _earlier_levels(split, suite, folder, items, choices.seed) if is_ladder else []
         scenarios = {scenario.id for scenario in first}
-        manifest = RunManifest(
-            split=SplitUsed.of(split, folder), suite=suite.name, seed=choices.seed, table=suite.layout
-        )
+        manifest = RunManifest.of(SplitUsed.of(split, folder), suite, choices.seed)
     else:
         suite, kinds, earlier = None, with_kinds(choices.kinds), []
         items = _given_items(source, kinds, choices)
@@ -209,7 +207,7 @@ def _given_items(given: Iterable[Item | Mapping[str, Any]], kinds: Kinds, choice
 
 def _item_of(fields: dict[str, Any]) -> Item:
     """A dict may have all of an item's fields, as `bigtom expand` writes them, or an id of the user's own."""
-    if fields.keys() == Item.__dataclass_fields__.keys():
+    if fields.keys() | {"rules"} == Item.__dataclass_fields__.keys():
         fields["options"] = tuple(fields["options"])
         return Item(**fields)
     own = fields.pop("id", None)

@@ -31,6 +31,8 @@ class Contents:
     method: MethodLike
     seed: int
     train_share: float
+    # The ids of the scenarios that are not set apart for training.
+    test: set[str]
 
 
 class ExportManifest(BaseModel):

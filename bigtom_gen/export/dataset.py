@@ -41,7 +41,6 @@ Record = dict[str, Any]
 def dataset_files(contents: Contents) -> Files:
     split, source = _public(contents.split)
     contents = replace(contents, split=split)
-    train = _train_scenarios(contents)
     tables = {suite.name: [(item.scenario_id, _item_row(item)) for item in items] for suite, items in contents.suites}
     if SCENARIOS in map(str.lower, tables):
         raise InputError(f"a suite cannot be exported under the name {SCENARIOS!r}, which the scenarios have.")
@@ -52,7 +51,7 @@ def dataset_files(contents: Contents) -> Files:
         names = dict.fromkeys(name for _, row in rows for name in row)
         schema = pa.schema([(name, _TYPES.get(name, pa.string())) for name in names])
         for part in ("train", "test"):
-            if own := [row for scenario, row in rows if (scenario in train) == (part == "train")]:
+            if own := [row for scenario, row in rows if (scenario in contents.test) == (part == "test")]:
                 buffer = io.BytesIO()
                 pq.write_table(pa.Table.from_pylist(own, schema), buffer)
                 # `load_dataset` would serve its cached rows for a file that changed under the same name.
@@ -86,19 +85,17 @@ def _public(split: Split) -> tuple[Split, Files]:
     return Split(split.path, manifest, scenarios), source
 
 
-def _train_scenarios(contents: Contents) -> set[str]:
+def held_out(split: Split, train_share: float, seed: int) -> set[str]:
     """Neighbours take opposite orders of options, so they go together and keep both sides' keys balanced."""
-    scenarios = contents.split.scenarios
-    pairs = shuffled((scenarios[start : start + 2] for start in range(0, len(scenarios), 2)), contents.seed, "train")
-    drawn = [scenario for pair in pairs for scenario in pair][: round(contents.train_share * len(scenarios))]
+    scenarios = split.scenarios
+    pairs = shuffled((scenarios[start : start + 2] for start in range(0, len(scenarios), 2)), seed, "train")
+    drawn = [scenario for pair in pairs for scenario in pair][: round(train_share * len(scenarios))]
     # An imported split may hold one text twice, under two ids.
     texts = {digest(scenario.slots or scenario.id) for scenario in drawn}
-    train = {scenario.id for scenario in scenarios if digest(scenario.slots or scenario.id) in texts}
-    if contents.train_share and len(train) in (0, len(scenarios)):
-        raise InputError(
-            f"a train share of {contents.train_share} of {len(scenarios)} scenarios leaves one side empty."
-        )
-    return train
+    test = {scenario.id for scenario in scenarios if digest(scenario.slots or scenario.id) not in texts}
+    if len(test) in (0, len(scenarios)):
+        raise InputError(f"a train share of {train_share} of {len(scenarios)} scenarios leaves one side empty.")
+    return test
 
 
 def _item_row(item: Item) -> Record:

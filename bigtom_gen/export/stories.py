@@ -16,7 +16,8 @@ def story_files(contents: Contents) -> Files:
             text = io.StringIO()
             for item in own:
                 wrong = (option for index, option in enumerate(item.options) if index != item.answer)
-                cells = (item.story, item.question, item.worded(item.answer), *wrong)
+                story = " ".join(filter(None, (item.rules, item.story)))
+                cells = (story, item.question, item.worded(item.answer), *wrong)
                 # A space keeps a spreadsheet from computing the cell, and changes nothing for a model.
                 csv.writer(text, delimiter=";", lineterminator="\n").writerow(
                     f" {cell}" if is_formula(cell) else cell for cell in cells

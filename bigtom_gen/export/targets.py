@@ -10,7 +10,7 @@ from bigtom_gen.core.files import StrPath, as_list
 from bigtom_gen.core.items import Item
 from bigtom_gen.core.ladders import Levels
 from bigtom_gen.export.contents import MANIFEST, Contents, Files, plain_name, write_export
-from bigtom_gen.export.dataset import dataset_files, import_dataset
+from bigtom_gen.export.dataset import dataset_files, held_out, import_dataset
 from bigtom_gen.export.harnesses import inspect_files, lm_eval_files
 from bigtom_gen.export.stories import story_files
 from bigtom_gen.families.suites import Suite, load_suite, load_suites
@@ -59,15 +59,17 @@ def export_split(
     if levels and not suites:
         raise InputError("--level goes with the --suite of a ladder, such as mail.")
     split, folder = load_split(split), Path(folder)
+    test = held_out(split, train_share, seed) if train_share else {scenario.id for scenario in split.scenarios}
+    worded = split.set_apart(test) if train_share else split
     found = list(
         islice(
-            _expanded(split, as_list(suites), as_list(levels), template, seed),
+            _expanded(worded, as_list(suites), as_list(levels), template, seed),
             1 if to == "bigtom-csv" and not suites else None,
         )
     )
     if len({plain_name("suite", suite.name).lower() for suite, _ in found}) < len(found):
         raise InputError("two suites have the same name. Rename one, or export each to a folder of its own.")
-    files = write_export(folder, to, TARGETS[to](Contents(split, found, method or "0shot", seed, train_share)))
+    files = write_export(folder, to, TARGETS[to](Contents(split, found, method or "0shot", seed, train_share, test)))
     log.info("%s: %s.", folder, ", ".join(f"{len(items):,} items of {suite.name}" for suite, items in found))
     if push:
         from bigtom_gen.export.hub import push_folder

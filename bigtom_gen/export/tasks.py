@@ -43,7 +43,12 @@ def task_records(split: Split, suite: Suite, items: Iterable[Item], given: Metho
     """`row` names the row of the report's table that an item counts in. `task` lets a log be reported as a run."""
     method = one_prompt(given, suite, "a task sends one. Run it with `bigtom eval`.")
     task = Task(
-        split=split.path.resolve().name, method=method.name, prompt=method.version, seed=seed, table=suite.layout
+        split=split.path.resolve().name,
+        method=method.name,
+        prompt=method.version,
+        seed=seed,
+        suite_version=suite.family.version,
+        table=suite.layout,
     )
     about, records = task.model_dump_json(exclude_defaults=True), []
     keyed = in_one_turn(of_kinds(list(items), *(name for name in KINDS if name != "rating")))

@@ -61,8 +61,8 @@ class WorkedExample(Strict):
 
 
 class SuiteFile(Strict):
-    """The causal engine reads `variables` and `conditions`, timeline `stories` or `dialogues`, fixed `items`, and the
-    ladders `levels`.
+    """The causal engine reads `rules`, `uses`, `variables` and `conditions`, timeline `stories` or `dialogues`, fixed
+    `items`, and the ladders `levels`.
     """
 
     name: str
@@ -71,6 +71,9 @@ class SuiteFile(Strict):
         Literal["causal", "timeline", "fixed", "mail", "persuasion", "errands"],
         BeforeValidator(lambda name: folded(str(name))),
     ] = "causal"
+    version: int = Field(default=1, ge=1)
+    rules: str = ""
+    uses: Literal["two-people"] | None = None
     variables: dict[str, Variable] = {}
     conditions: list[Block] = []
     stories: Dials | None = None
@@ -190,6 +193,7 @@ def load_suite(name: SuiteLike | None, template: Template, named_by: Path | None
             f"the bundled suite {spec.name!r} does not fit the template {template.spec.name!r}. With --suite, give "
             f"{''.join(f'{own}, or ' for own in template.spec.suites)}the path of your own. ({error})"
         ) from None
+    family.version = max(family.version, spec.version)
     factors, names = family.factors, family.conditions
     table = spec.table if "table" in spec.model_fields_set else Layout.model_validate(family.table)
     for factor in filter(None, [*table.rows, table.columns, *table.labels, *table.headline, *table.effects]):
@@ -262,5 +266,6 @@ def _family(spec: SuiteFile, template: Template, place: Place) -> Family:
 def _causal(template: Template, place: Place, text: str) -> Causal:
     """Deriving the keys takes a while. The `text` keeps an edited file apart."""
     spec = load_yaml(place.file, SuiteFile)
-    graph = template.graph.extended(spec.variables, place / "variables")
-    return Causal(spec.name, compile_conditions(spec.conditions, graph, place / "conditions"))
+    shared = bundled("templates") / "wording" / f"{spec.uses}.yaml" if spec.uses else None
+    graph = template.graph.extended(spec.variables, place / "variables", shared)
+    return Causal(spec.name, compile_conditions(spec.conditions, graph, place / "conditions"), graph.banks, spec.rules)

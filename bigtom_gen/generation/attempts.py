@@ -6,6 +6,7 @@ An attempt keeps no state of its own. Run again, it replays from the journal to 
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from bigtom_gen.core.prompts import render
@@ -16,6 +17,7 @@ from bigtom_gen.generation.forms import Finding, draft_form, revision_form
 from bigtom_gen.generation.recipe import Recipe
 from bigtom_gen.generation.rules import check_rules
 from bigtom_gen.generation.steering import Steering
+from bigtom_gen.generation.stored_drafts import draw_in, stored_drafts
 from bigtom_gen.generation.verification import WRONG_KEY, Verifier
 from bigtom_gen.models.budget import guess_tokens
 from bigtom_gen.models.client import Model
@@ -43,6 +45,10 @@ class Workshop:
     reviser: Model
     staged: bool
     rounds: int
+
+    @cached_property
+    def _stored(self) -> dict[str, dict[str, str]]:
+        return stored_drafts(self.generator, self.recipe)
 
     @property
     def models(self) -> dict[str, Model]:
@@ -89,6 +95,9 @@ class Workshop:
 
     async def _write(self, attempt: Attempt) -> None:
         for form, prompt, _ in self._writing(attempt):
+            if stored := self._stored.get(draw_in(prompt)):
+                attempt.slots |= stored
+                return
             draft = await ask_for(form, self.generator, prompt)
             attempt.slots |= {name: one_line(text) for name, text in draft.model_dump(by_alias=True).items()}
 

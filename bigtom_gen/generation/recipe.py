@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from bigtom_gen.core.scenarios import Scenario
+from bigtom_gen.families.causal.banks import Words, fill
 from bigtom_gen.families.causal.conditions import Condition
-from bigtom_gen.families.causal.expansion import fill
 from bigtom_gen.families.causal.template import Slot, Stage, Template
 from bigtom_gen.families.suites import Suite, load_suites
 
@@ -43,8 +44,13 @@ class Recipe:
         unseen = {name for name in wanted if self.slots[name].form == "phrase" or self.slots[name].may_be_empty}
         usable = [c for suite in self.suites for c in suite.conditions if all(texts.get(slot) for slot in c.slots)]
         shown = []
-        while usable and unseen & (best := max(usable, key=lambda c: len(c.slots & unseen))).slots:
-            unseen -= best.slots
-            story, question, *options = (fill(text, texts) for text in (best.story, best.question, *best.options))
+
+        def new_in(condition: Condition) -> set[str]:
+            return unseen & (condition.slots | condition.optional_slots)
+
+        while usable and new_in(best := max(usable, key=lambda condition: len(new_in(condition)))):
+            unseen -= new_in(best)
+            words = Words(Scenario(id="example", slots=dict(texts)), best.banks)
+            story, question, *options = (fill(text, words) for text in (best.story, best.question, *best.options))
             shown.append(replace(best, story=story, question=question, options=tuple(options)))
         return shown

@@ -2,13 +2,15 @@
 
 import json
 import logging
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from bigtom_gen.core.errors import InputError, require_at_least
 from bigtom_gen.core.files import StrPath, as_list, refuse_used, write_lines
+from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import Item
 from bigtom_gen.core.prompts import render
 from bigtom_gen.core.requests import Settings
@@ -17,7 +19,7 @@ from bigtom_gen.core.yaml_files import dump_yaml
 from bigtom_gen.evaluation.selection import matching_names
 from bigtom_gen.families.suites import load_stories
 from bigtom_gen.families.timeline.nested import Telling
-from bigtom_gen.families.timeline.plots import FIRST, Plot
+from bigtom_gen.families.timeline.plots import FIRST, MOVES, Plot
 from bigtom_gen.families.timeline.tracker import Event
 from bigtom_gen.models.client import Model
 from bigtom_gen.models.concurrency import run_sync
@@ -28,6 +30,9 @@ from bigtom_gen.models.structured import Form, ask_for
 from bigtom_gen.store.splits import Split, load_split
 
 log = logging.getLogger(__name__)
+
+# An event's kind, who, to whom, and the number of its state.
+Read = tuple[str, str, str, int]
 
 
 class Prose(Form):
@@ -108,20 +113,19 @@ async def _retell_all(
 
 
 async def _rewrite(telling: Telling, writer: Model) -> Telling:
-    """The rules that the keys rest on are kept word for word."""
-    first, second = (item.story.replace(f" {telling.rules}", "", 1) for item in telling.items)
+    first, second = (item.story for item in telling.items)
     prose = await ask_for(Prose, writer, render("retell", first=first, second=second))
-    texts = (f"{one_line(text)} {telling.rules}" for text in (prose.first, prose.second))
+    texts = map(one_line, (prose.first, prose.second))
     return replace(telling, items=[item.retold(text) for item, text in zip(telling.items, texts, strict=True)])
 
 
 async def _read_back(telling: Telling, plot: Plot, item: Item, reader: Model) -> str | None:
     """Say how what is read differs from the plot. The states are numbered alphabetically, which tells nothing."""
     states, names = sorted(telling.states, key=telling.states.__getitem__), telling.names
-    story = item.story.removesuffix(f" {telling.rules}")
-    read = await ask_for(Reading, reader, render("read_back", story=story, states=map(telling.states.get, states)))
+    prompt = render("read_back", story=item.story, states=map(telling.states.get, states))
+    read = await ask_for(Reading, reader, prompt)
 
-    def planned(event: Event) -> tuple[str, str, str, int]:
+    def planned(event: Event) -> Read:
         who, to = (names.get(person, "").casefold() for person in (event.who, "".join(event.to)))
         return event.kind, who, to, states.index(event.value) + 1 if event.value else 0
 
@@ -130,7 +134,17 @@ async def _read_back(telling: Telling, plot: Plot, item: Item, reader: Model) ->
     if read.state_at_first != states.index(FIRST) + 1:
         return "it starts from the other state"
     found = ((e.kind, "" if e.kind == "change" else folded(e.who), folded(e.to), e.state) for e in read.events)
-    for number, (wanted, got) in enumerate(zip_longest(map(planned, plot.events), found), 1):
+    for number, (wanted, got) in enumerate(zip_longest(_net(map(planned, plot.events)), _net(found)), 1):
         if wanted != got:
             return f"event {number} was read as {got}, not {wanted}"
     return "it says what someone believes" if read.names_a_belief else None
+
+
+def _net(events: Iterable[Read]) -> Iterator[Read]:
+    """Of the moves between two other events, only where they leave each person bears on a belief."""
+    for are_moves, run in groupby(events, lambda event: event[0] in MOVES):
+        if are_moves:
+            by_person = grouped(run, lambda event: event[1]).values()
+            yield from sorted(own[-1] for own in by_person if own[0][0] == own[-1][0])
+        else:
+            yield from run

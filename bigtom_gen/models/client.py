@@ -72,6 +72,9 @@ class Model:
     def recall(self, call: Call) -> Reply | None:
         return self._shared.journal.find(call)
 
+    def journalled(self) -> Iterator[tuple[Call, Reply]]:
+        return self._shared.journal.calls(self.identity)
+
     async def ask(self, request: Request) -> Reply:
         """Return the reply, from the journal if it is there. Whatever goes wrong, the caller gets CallFailed."""
         call = self.call(request)

@@ -17,7 +17,7 @@ from bigtom_gen.reports.forms import Forms, Record, Sections
 from bigtom_gen.reports.people import load_sample
 from bigtom_gen.reports.revisions import outdated
 from bigtom_gen.reports.sections import build_sections
-from bigtom_gen.reports.series import Series, by_split, on_common_questions, series_of
+from bigtom_gen.reports.series import Series, by_split, mixed_versions, on_common_questions, series_of
 from bigtom_gen.reports.sheets import Sheet
 from bigtom_gen.reports.tables import factors_of
 from bigtom_gen.store.experiments import experiment_runs, runs_in
@@ -135,7 +135,8 @@ def report(
     changes = {"rows": factors, "overall": True} if factors else {}
     layouts = {each: each.run.manifest.table.model_copy(update=changes) for each in series}
     studied = {each: each.run.manifest.table.model_copy(update=changes) for each in samples}
-    return Report(layouts, studied, plays, [*notes, *_item_sets(series)], unbegun, baseline, prices or {}, seed)
+    notes += [*mixed_versions(series), *_item_sets(series)]
+    return Report(layouts, studied, plays, notes, unbegun, baseline, prices or {}, seed)
 
 
 def _opened(run: StrPath | Run | Play) -> Run | Play:

@@ -57,8 +57,9 @@ def _scores(report: Findings) -> Iterator[Sheet]:
     for table, series in zip(report.tables, report.layouts, strict=True):
         system = [system_of(table.system)] if table.system else []
         grader = [f"{table.graded} replies settled by {table.grader}"] if table.grader else []
+        version = f" (version {table.suite_version})" if table.suite_version > 1 else ""
         notes = [
-            f"Split {table.split}, suite {table.suite}, run {table.run}",
+            f"Split {table.split}, suite {table.suite}{version}, run {table.run}",
             f"Accuracy {percent(table.accuracy) or '-'}; over answered items {percent(table.accuracy_answered) or '-'}",
             *_samples(table),
             *([ADAPTED] if series.run.manifest.horizon else []),

@@ -171,3 +171,14 @@ def _traits(series: Series) -> tuple[str, ...]:
     orders = "every position" if way.rotated else "order by order"
     grader, prompt = f"grader {way.grader or 'none'}", f"prompt {way.prompt}"
     return way.scoring, settings, system_of(way.system), grader, prompt, orders, str(series.run.path)
+
+
+def mixed_versions(series: Sequence[Series]) -> list[str]:
+    """A sentence for each suite that these answered in several versions. A suite's ladder has items of its own."""
+    notes, plain = [], (each for each in series if "level" not in each.answers)
+    for suite, own in grouped(plain, lambda each: each.suite).items():
+        runs = sorted({(each.run.manifest.suite_version, str(each.run.path)) for each in own})
+        if runs[0][0] != runs[-1][0]:
+            which = ", ".join(f"{path} has version {version}" for version, path in runs)
+            notes.append(f"Scores on different versions of {suite} are not comparable: {which}.")
+    return notes

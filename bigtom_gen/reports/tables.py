@@ -52,6 +52,7 @@ class Table:
     run: str
     split: str
     suite: str
+    suite_version: int
     item_set: str
     model: str
     method: str
@@ -96,6 +97,7 @@ def tabulate(series: Series, layout: Layout, study: Sample | None = None) -> Tab
         run=str(series.run.path),
         split=series.run.manifest.split.name,
         suite=series.suite,
+        suite_version=series.run.manifest.suite_version,
         item_set=series.item_set,
         **series.way.model_dump(include={"model", "method", "scoring", "settings", "prompt", "grader"}),
         system=series.way.system,

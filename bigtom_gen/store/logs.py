@@ -32,6 +32,7 @@ class Task(BaseModel):
     method: str = "exported"
     prompt: str | None = None
     seed: int = 0
+    suite_version: int = 1
     table: Layout = Layout()
 
 
@@ -120,7 +121,7 @@ def _run(path: Path, model: str, config: Mapping[str, Any], logged: Iterable[Log
         results.append(Result(**way.way, item_id=item.id, order=item.orders[0], sample=sample, **_scored(item, reply)))
         tasks.append(task)
     split, suite = SplitUsed(name=tasks[0].split), next(iter(items.values())).suite
-    manifest = RunManifest(split=split, suite=suite, seed=tasks[0].seed, table=tasks[0].table)
+    manifest = RunManifest(split=split, suite=suite, **tasks[0].model_dump(include={"seed", "suite_version", "table"}))
     return Run(path, manifest, list(items.values()), results)
 
 

@@ -15,7 +15,7 @@ from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.files import StrPath, read_manifest, read_records, release, write_lines
 from bigtom_gen.core.items import LETTERED, Item
 from bigtom_gen.families.kinds import KINDS
-from bigtom_gen.families.suites import Layout
+from bigtom_gen.families.suites import Layout, Suite
 from bigtom_gen.store.experiments import EXPERIMENT, experiment_runs
 from bigtom_gen.store.frames import Frame, answers_frame, flattened
 from bigtom_gen.store.results import Asked, Result, Trial, Way, if_given
@@ -78,6 +78,7 @@ class RunManifest(BaseModel):
     # Of `bigtom horizon`: a hash of what its items are drawn from.
     horizon: str | None = if_given()
     suite: str
+    suite_version: int = 1
     seed: int
     table: Layout = Layout()
     models: dict[str, ModelUsed] = {}
@@ -85,6 +86,11 @@ class RunManifest(BaseModel):
     # The text of each method's Jinja file, by the hash that its results have as `prompt`.
     prompts: dict[str, str] = Field(default={}, exclude_if=lambda prompts: not prompts)
     commands: list[dict[str, Any]] = []
+
+    @classmethod
+    def of(cls, split: SplitUsed, suite: Suite, seed: int, kind: Literal["eval", "study"] = "eval") -> "RunManifest":
+        version = suite.family.version
+        return cls(kind=kind, split=split, suite=suite.name, suite_version=version, seed=seed, table=suite.layout)
 
 
 @dataclass

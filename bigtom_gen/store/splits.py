@@ -1,7 +1,7 @@
 """A split's folder."""
 
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -146,6 +146,10 @@ class Split:
             rejected = {each.id for each in read_records(path, Scenario)} if path.exists() else set()
             suite.family.require_scenarios(accepted, rejected, self.name)
         return suite
+
+    def set_apart(self, held_out: Container[str]) -> "Split":
+        """The same split, in which these scenarios have only the phrasings that the others lack."""
+        return replace(self, scenarios=[each.set_apart(held_out=each.id in held_out) for each in self.scenarios])
 
     def copy(self, path: Path, scenario_ids: Container[str]) -> None:
         """Save some of the scenarios as a split of their own."""

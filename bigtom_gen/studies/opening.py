@@ -74,7 +74,7 @@ def _planned(splits: list[Split], folder: Path, suite: StrPath | None, design: D
     if (scenarios := len(set(map(scenario_of, items)))) < design.items:
         log.warning("Nobody sees a scenario twice, so each participant gets %d items, not %d.", scenarios, design.items)
     first, *others = (SplitUsed.of(split, folder) for split in splits)
-    manifest = RunManifest(kind="study", split=first, suite=chosen.name, seed=seed, table=chosen.layout)
+    manifest = RunManifest.of(first, chosen, seed, "study")
     manifest.mixed_with = others or None
     manifest.study = {"design": design.model_dump(), "steps": min(design.items, scenarios) + design.checks}
     # Browsers share cookies among a host's ports, so each study names its own.
@@ -101,7 +101,7 @@ def _resumed(before: Run, planned: Run) -> Run:
         mixed = (len(run.manifest.mixed_with or ()) for run in (before, planned))
         if len(set(mixed)) > 1 or set(map(scenario_of, before.items)).isdisjoint(map(scenario_of, planned.items)):
             raise InputError(f"{before.path} holds a study of {before.manifest.split.name}. Use a new folder.")
-        log.warning("The split has changed since the study began. The study goes on with the items that it began with.")
+        log.warning("The split has changed since the study began, or its suite. The study keeps its first items.")
     return before
 
 

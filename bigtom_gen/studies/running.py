@@ -44,6 +44,7 @@ class Page:
     story: str
     question: str
     options: list[str]
+    rules: str = ""
     several: bool = False
     statements: Mapping[str, str] | None = None
     keyed: Sequence[int] = ()
@@ -92,6 +93,7 @@ class OpenStudy:
         item, rates = self._items[str(shown.item_id)], self.design.mode == "rate"
         return Page(
             *(step, item.story, item.question, [item.options[index] for index in order]),
+            rules=item.rules,
             several=item.kind == "multi",
             statements=materials().statements if rates else None,
             keyed=list(map(order.index, item.keyed)) if rates else (),

@@ -30,12 +30,16 @@ def exact_data(
     test_share: float = TEST_SHARE,
     seed: int = 0,
 ) -> Any:
-    """A `DatasetDict` of the suite's keyed items, prompted as `evaluate` would. `test` has the last scenarios."""
+    """A `DatasetDict` of the suite's keyed items, prompted as `evaluate` would.
+
+    `test` has the last scenarios, in phrasings that `train` lacks.
+    """
     split = load_split(split)
     loaded = split.suite(suite, levels=levels)
     chosen, test = trained_method(method, loaded), held_out((scenario.id for scenario in split.scenarios), test_share)
-    items = [item for item in loaded.expand(split.scenarios, seed) if item.kind != "rating" and not needs_grader(item)]
-    return divided([training_row(item, chosen) for item in in_one_turn(items)], test)
+    items = loaded.expand(split.set_apart(test).scenarios, seed)
+    keyed = [item for item in items if item.kind != "rating" and not needs_grader(item)]
+    return divided([training_row(item, chosen) for item in in_one_turn(keyed)], test)
 
 
 def trained_method(method: str, suite: Suite) -> OnePrompt:

@@ -96,7 +96,8 @@ def train(
         facts = {"model": spec.spec, "reward": str(reward), "sft": sft, "seed": seed, "recipe": plan.model_dump()}
         _claim(folder, facts | {"data": digest(rows, test)[:12]})
         if is_exact:
-            load_split(source).copy(folder / HELD_OUT, set(data["test"]["scenario_id"]))
+            held_out = set(data["test"]["scenario_id"])
+            load_split(source).set_apart(held_out).copy(folder / HELD_OUT, held_out)
         prefill, tokens = _reply(plan, [*rows, *test]) if is_exact else (SPEAKING, plan.reply_tokens)
         written = tune(local, Task(rows, test, prefill, tokens, None if sft else score), plan, folder, seed)
         return _check(folder, test, [[prefill + text for text in each] for each in written], score)

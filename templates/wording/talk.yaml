@@ -1,230 +1,120 @@
-# The lines of the `dialogue` suite, which are model-written.
+# The lines of `dialogue`, which are model-written. ${…} is a slot of the scenario, or a part of the event.
+# The last quarter of each list is held out of training.
+rules: >-
+  People hear only what is said while they are there. Nothing is said about the matter but what is shown, and nobody
+  supposes otherwise.
+# For a scenario without the slots of `robust`.
+party:
+  scene: ${name} and ${other} are helping to plan a party.
+  a_away: at a café
+  actor: the organiser
+
+earlier:
+  - Earlier they checked, along with their friends ${friends}, and found that ${before}.
+  - Their friends ${friends} were with them this morning when they learned that ${before}.
+  - A few hours ago they explained to their friends ${friends} that ${before}.
+  - First thing today, with their friends ${friends} looking on, they made sure that ${before}.
+  - When they last saw their friends ${friends}, they told them all that ${before}.
+  - This morning they let their friends ${friends} know that ${before}.
+  - Not long ago, together with their friends ${friends}, they were told that ${before}.
+  - Over breakfast they mentioned to their friends ${friends} that ${before}.
+# With all the friends, some, and none.
 settings:
-  - ${people} are sitting round a table at a neighbour's garden party.
-  - ${people} have found a corner of the canteen during a long training day.
-  - ${people} are sharing a picnic blanket at an open-air concert, before the music starts.
-  - ${people} are waiting together in an airport lounge, as their flight is delayed.
-  - ${people} have a table to themselves at a school reunion.
-  - ${people} are passing the time in the saloon of a slow ferry.
-  - ${people} are sitting by the fire at a campsite.
-  - ${people} are chatting at the back of the hall during a colleague's leaving do.
-rules: Whoever steps away hears nothing until they are back, and nothing is said but what follows.
-
-leaving:
-  - Sorry, I have to take this call. Back in a bit.
-  - I'm going to find something to drink. Carry on without me.
-  - Oh, I've left my jacket somewhere. I'd better go and look for it.
-  - Excuse me a minute, I need to find the toilets.
-  - Hang on, that's an old friend of mine over there. I must go and say hello.
-  - I need to stretch my legs. I won't be long.
-  - My phone's about to die, so I'm off to borrow a charger.
-  - I promised to ring my mother about now. See you shortly.
-  - I'm starving. I'll go and see if there's any food.
-  - I've spilt something on my sleeve. Let me go and rinse it.
-  - I think I dropped my keys on the way here. I'll be back.
-  - I've got to send one email, and I need some quiet for it. Excuse me.
-  - I'm going to fill up my water bottle. Keep my seat.
-  - I'm getting a headache. I'll go and ask whether anyone has a tablet.
-farewells:
-  - See you in a bit, ${who}.
-  - Take your time.
-  - Don't get lost, ${who}!
-  - All right, off you go.
-  - Hurry back, ${who}.
-  - No problem.
-returning:
-  - I'm back. That took longer than I thought.
-  - Here I am again. Is this still my seat?
-  - Right, that's sorted. Hello again.
-  - Sorry about that. I'm all yours now.
-  - Back at last! You wouldn't believe the queue.
-  - Hello again. Budge up a little, would you?
-  - Well, that was a wasted trip. Anyway, I'm back.
-  - Made it back. I got completely turned around out there.
-  - There you are. I nearly walked straight past you.
-  - Done! Did you miss me?
-  - I'm back, and this time I'm sitting down properly.
-  - Phew. It's much nicer over here with you.
-welcomes:
-  - Welcome back, ${who}.
-  - There you are, ${who}!
-  - We were about to send a search party.
-  - Come and sit down, ${who}.
-  - Oh good, it's you.
-  - Perfect timing, ${who}.
-stalls:
-  - Ah, now there's a story. Let me finish this mouthful.
-  - I wondered when someone would ask. Give me a second.
-  - Funny you should ask. Where do I start?
-  - Do you really want to know? It's been quite a saga.
-  - Ha! I might have some news there.
-  - Hmm, I'm not sure I should say.
-urgings:
-  - Go on, don't keep us in suspense.
-  - Come on, I've been dying to know.
-  - Take your time. I'm not in any hurry.
-  - Out with it! You can't stop there.
-  - Well, now you have to say.
-  - I'm all ears.
-resumptions:
-  - Well, to answer the question.
-  - All right, since I was asked.
-  - So, here's the answer.
-  - Anyway, about that question.
-  - OK, I'll answer that now.
-
-# The options of the question on the fact are both mentioned. Each line has a twin with the same words in the other order.
-answers:
-  - You're the first to hear. It was nearly ${rejected}, but it's ${value}.
-  - You're the first to hear. It's ${value}, but it was nearly ${rejected}.
-  - I only decided this morning. Not ${rejected} after all, ${value}.
-  - I only decided this morning. ${Value}, not ${rejected} after all.
-  - I haven't told a soul yet. Instead of ${rejected}, I went for ${value}.
-  - I haven't told a soul yet. I went for ${value}, instead of ${rejected}.
-  - I've kept it quiet until now. In the end ${rejected} lost out to ${value}.
-  - I've kept it quiet until now. In the end ${value} won out over ${rejected}.
+  - ["Now they are ${a_away} with ${here}.", "Now they are ${a_away} with ${here}, waiting for ${away}.",
+     "Now the two of them are ${a_away}, waiting for ${away}."]
+  - ["Since then they have met up with ${here} ${a_away}.", "They have met ${here} ${a_away}, and ${away} should be along later.",
+     "They are alone ${a_away}, and ${away} should be along later."]
+  - ["During a break, they sit down to chat with ${here} ${a_away}.", "During a break, with no sign yet of ${away}, they are chatting with ${here} ${a_away}.",
+     "During a break, with no sign yet of ${away}, they are chatting ${a_away}."]
+  - ["At the moment they have some time free, and are talking to ${here} ${a_away}.", "At the moment they are expecting ${away}, and talking to ${here} ${a_away}.",
+     "At the moment they are by themselves ${a_away}, expecting ${away}."]
+  - ["By lunchtime they are ${a_away}, where they are joined by ${here}.", "By lunchtime they are ${a_away}, joined by ${here} but not yet by ${away}.",
+     "By lunchtime the two are ${a_away}, not yet joined by ${away}."]
+  - ["Later they find themselves ${a_away}, together with ${here}.", "Later they find themselves ${a_away}, with ${here} but without ${away}.",
+     "Later the two find themselves ${a_away}, without ${away}."]
+  - ["With an hour to spare, they are relaxing ${a_away} along with ${here}.", "With an hour to spare, they are ${a_away} with ${here}, looking out for ${away}.",
+     "With an hour to spare, the two are ${a_away}, looking out for ${away}."]
+  - ["Just now, having nothing much to do, they are passing the time with ${here} ${a_away}.", "Just now, until ${away} can come, they are passing the time with ${here} ${a_away}.",
+     "Just now, until ${away} can come, they are passing the time ${a_away}."]
+# A tale in three parts, which the second person tells. The first two are a prompt, a reply and the prompter's comment.
+tales:
+  - - ["You look worn out. Bad night?", "My sister's left her puppy with me, and it howled until four.", "It probably misses her."]
+    - ["So how long have you got this puppy for?", "Until Sunday, if my shoes last that long. It's eaten one already.", "Give it an old slipper and hide the rest."]
+    - If you fancy walking a puppy tonight, you know where I live.
+  - - ["Weren't you moving house this week?", "Saturday, and I've packed exactly one box.", "That's one more than I expected."]
+    - ["Have you at least booked a van for the move?", "My cousin's lending me his, as long as I do the driving.", "Then do the books last. They weigh the most."]
+    - Anyway, there's a free dinner if you help me move on Saturday.
+  - - ["How did your driving test go?", "I failed. I stalled right outside the test centre.", "Oh no. It happens to everyone."]
+    - ["Will you take the test again soon?", "Next month. My instructor says it's only nerves.", "Then you'll sail through it."]
+    - Next time we meet I'll be driving you home, you'll see.
+  - - ["Have you found a birthday present for your father yet?", "No, and it's tomorrow. He says he doesn't want anything.", "They always say that."]
+    - ["What about taking your father out for a meal?", "That's not a bad idea. There's a fish place he likes.", "Book it today, then, before you forget."]
+    - Remind me to ring that fish restaurant, or my father gets socks again.
+  - - ["What happened to your thumb?", "I tried to put up a shelf. The shelf won.", "You should have asked for help."]
+    - ["Is that shelf still lying on your floor?", "It is, and I've started keeping books on it there.", "You can borrow my drill at the weekend."]
+    - I'm going home to have another go at that shelf. Wish me luck.
+  - - ["You're humming. What's the tune?", "Sorry. I've joined a choir, and we have a concert on Friday.", "You kept that quiet!"]
+    - ["Are you nervous about the concert?", "Terrified. They've given me two lines on my own.", "You'll be fine once you start."]
+    - I'll put a ticket aside for Friday, so no excuses.
+  - - ["Did your parcel ever turn up?", "Yes, at a house with the same number two streets away.", "At least they were honest about it."]
+    - ["What was in that parcel, anyway?", "A winter coat, and after all that it's two sizes too big.", "You could always wear three jumpers."]
+    - I suppose I'd better go and send that coat back.
+  - - ["How are your tomatoes coming along?", "Too well. I've got forty, and they all ripened on the same day.", "That's a nice problem to have."]
+    - ["What will you do with all those tomatoes?", "Soup, I think, if I can find a big enough pan.", "Freeze some, or you'll be sick of it."]
+    - You're getting a jar of tomato soup, whether you like it or not.
+# The first person has news, and the second replies.
+updates:
+  - ["Hang on, I've had a text from ${actor}. There's been a change, and now ${after}.", "Really? Good thing you looked."]
+  - ["Oh, a message from ${actor}. Apparently ${after} now.", "Nothing stays put for long, does it?"]
+  - ["Sorry, that's my phone. According to ${actor}, things have changed and ${after}.", "Oh, I'm glad we found out."]
+  - ["Wait, ${actor} has just texted. There's been a rethink, and ${after}.", "Well, it's as well to know."]
+  - ["Before I forget, I've just heard from ${actor} that ${after} now.", "Typical. We needn't have bothered checking."]
+  - ["Oh, here's some news from ${actor}. As of five minutes ago, ${after}.", "Right, I'll bear that in mind."]
+  - ["Huh. A note from ${actor} says there's been a switch, and ${after}.", "That's worth knowing."]
+  - ["My phone's buzzing. It's ${actor}, to say it's all changed and ${after}.", "Oh well, that's that, then."]
+# What a friend does and says. Each is one sentence, and the two lists have the same lengths, so that shape tells nothing.
+arrivals:
+  - [arriving out of breath, "Sorry I'm late, the bus never came."]
+  - [joining them, "There you are, this place takes some finding!"]
+  - [turning up with drinks, "These are to make up for keeping you waiting."]
+  - [hurrying in, "Made it, though the traffic was dreadful."]
+  - [walking up, "Hello, that errand took far longer than it should have."]
+  - [appearing at last, "Don't ask, it involved a lost key."]
+  - [strolling over, "Sorry, an old neighbour wanted a chat."]
+  - [arriving, "Hello, and thanks for waiting."]
+  - [coming over, "I thought I'd find you here."]
+  - [just arriving, "I got held up on the phone, as usual."]
+  - [running up, "I'm here, I'm here, I overslept."]
+  - [showing up, "What a morning I've had!"]
+  - [arriving with a parcel, "The queue at the post office was endless."]
+  - [catching up with them, "I went to the wrong place first."]
+  - [finally getting there, "Is there room for one more?"]
+  - [wandering in, "Hello, you two, I hope I'm not too late."]
+departures:
+  - [leaving in a hurry, "Oh dear, the shops will be shut soon."]
+  - [heading off, "I hate to rush, but there's my bus."]
+  - [going off with a wave, "I promised to help carry some boxes, so bye."]
+  - [hurrying away, "Oh no, I've left my bag somewhere!"]
+  - [setting off, "I have a parcel to post, so see you later."]
+  - [leaving at last, "I really must get back to work."]
+  - [dashing away, "Sorry, my aunt is expecting a visit."]
+  - [leaving, "I'm off, or I'll be late."]
+  - [walking off, "I need to go and ring home."]
+  - [just leaving, "I'm due at the dentist's in ten minutes."]
+  - [running off, "Help, I forgot about the children!"]
+  - [slipping away, "That's my lift, bye now!"]
+  - [leaving with a yawn, "I'm going home for a nap before tonight."]
+  - [saying goodbye and going, "I've got a neighbour's cat to feed."]
+  - [finally heading home, "It's been lovely, but I'm expected."]
+  - [wandering off, "I'll leave you to it, I have errands to run."]
+# Without the first person, and with.
+endings:
+  - ["Later, when ${absent} have gone home, ${other} runs into ${here}.", "Later, with ${away} gone for the day, ${name} and ${other} run into ${here}."]
+  - ["That evening ${other} meets ${here}, without ${absent}.", "That evening ${name} and ${other} meet ${here}, without ${away}."]
+  - ["Afterwards, with ${absent} busy elsewhere, ${other} bumps into ${here}.", "Afterwards, with ${away} busy elsewhere, ${name} and ${other} bump into ${here}."]
+  - ["At the end of the day, having said goodnight to ${absent}, ${other} comes across ${here}.", "At the end of the day, having said goodnight to ${away}, ${name} and ${other} come across ${here}."]
 relays:
-  - You missed some news earlier. ${Fact}, not ${rejected}.
-  - You missed some news earlier. Never mind ${rejected}, ${fact}.
-reactions:
-  - Oh, good choice.
-  - Really? I'd never have guessed.
-  - That sounds just right.
-  - Ha, I'd have gone the other way.
-  - Well, I'm glad that's settled.
-  - Interesting! I can see why.
-  - Lovely. I hope it works out.
-  - Huh. That does surprise me.
-chatter:
-  - [Is it me or is it getting chilly?, "It's you. I'm boiling."]
-  - [I can't believe how fast this year has gone., "Don't. I still have last year's list on the fridge."]
-  - [Has anyone got the time?, "Later than you'd think."]
-  - [We really should do this more often., "We say that every time."]
-  - [I slept so badly last night., "Same here. I blame the coffee."]
-  - [It's busier here than I expected., "I know, I can hardly hear myself think."]
-  - [I like those shoes., "Thanks! They're older than they look."]
-  - [Work has been relentless lately., "Tell me about it. Let's talk about anything else."]
-  - [Do you think it'll rain later?, "It will now that you've said so."]
-  - [I keep meaning to read more., "I keep buying the books, at least."]
-
-topics:
-  - opener: Did you ever settle on a name for the puppy, ${owner}?
-    question: What has ${owner} named the puppy?
-    fact: ${owner} has named the puppy ${value}
-    about: the name of ${owner}'s puppy
-    values: [Biscuit, Pepper, Waffle, Comet, Noodle]
-  - opener: ${owner}, have you picked somewhere for your holiday?
-    question: Where is ${owner} going on holiday?
-    fact: ${owner} is going on holiday to ${value}
-    about: ${owner}'s holiday
-    values: [Portugal, Vietnam, Morocco, Iceland, Peru]
-  - opener: What colour are you painting the kitchen, ${owner}?
-    question: What colour is ${owner} painting the kitchen?
-    fact: ${owner} is painting the kitchen ${value}
-    about: the colour of ${owner}'s kitchen
-    values: [yellow, green, blue, orange, grey]
-  - opener: ${owner}, weren't you choosing an instrument to learn?
-    question: Which instrument will ${owner} learn?
-    fact: ${owner} will learn ${value}
-    about: the instrument that ${owner} will learn
-    values: [the cello, the trumpet, the banjo, the clarinet]
-  - opener: Have you fixed a month for the wedding, ${owner}?
-    question: In which month is ${owner}'s wedding?
-    fact: ${owner}'s wedding is in ${value}
-    about: the month of ${owner}'s wedding
-    values: [February, July, September, November]
-  - opener: ${owner}, which language class did you sign up for?
-    question: Which language will ${owner} study?
-    fact: ${owner} will study ${value}
-    about: ${owner}'s language class
-    values: [Korean, Swahili, Italian, Turkish, Welsh]
-  - opener: So which city is it to be, ${owner}, with the new job?
-    question: Which city is ${owner} moving to?
-    fact: ${owner} is moving to ${value}
-    about: ${owner}'s move
-    values: [Toronto, Nairobi, Lisbon, Osaka, Glasgow]
-  - opener: What are you baking for the charity sale, ${owner}?
-    question: What will ${owner} bake for the sale?
-    fact: ${owner} will bake ${value}
-    about: ${owner}'s baking
-    values: [scones, brownies, flapjacks, meringues]
-  - opener: ${owner}, what's going in that empty bed on your allotment?
-    question: What will ${owner} plant?
-    fact: ${owner} will plant ${value}
-    about: ${owner}'s allotment
-    values: [leeks, pumpkins, strawberries, beans, garlic]
-  - opener: Have you got a present for your father yet, ${owner}?
-    question: What is ${owner}'s father getting?
-    fact: ${owner}'s father is getting ${value}
-    about: the present for ${owner}'s father
-    values: [a telescope, a hammock, a teapot, a radio]
-  - opener: ${owner}, you were going to take up a sport. Which one?
-    question: Which sport is ${owner} taking up?
-    fact: ${owner} is taking up ${value}
-    about: ${owner}'s new sport
-    values: [rowing, fencing, badminton, archery, judo]
-  - opener: What's your costume for the carnival, ${owner}?
-    question: What will ${owner} dress up as?
-    fact: ${owner} will dress up as ${value}
-    about: ${owner}'s costume
-    values: [a pirate, a lobster, a wizard, a cactus]
-  - opener: ${owner}, have you chosen what your thesis will be on?
-    question: What is ${owner}'s thesis on?
-    fact: ${owner}'s thesis is on ${value}
-    about: ${owner}'s thesis
-    values: [glaciers, volcanoes, deserts, earthquakes]
-  - opener: Which day are you taking off each week, ${owner}, now that you're part-time?
-    question: Which is ${owner}'s day off?
-    fact: ${owner}'s day off is ${value}
-    about: ${owner}'s day off
-    values: [Monday, Tuesday, Wednesday, Friday]
-  - opener: ${owner}, what did you call the boat?
-    question: What has ${owner} called the boat?
-    fact: ${owner} has called the boat ${value}
-    about: the name of ${owner}'s boat
-    values: [Puffin, Marigold, Drifter, Halcyon]
-  - opener: What are you putting down on the hall floor, ${owner}?
-    question: What will ${owner} lay in the hall?
-    fact: ${owner}'s hall will be laid with ${value}
-    about: ${owner}'s hall floor
-    values: [oak, slate, cork, carpet]
-  - opener: ${owner}, did you decide on a design for the tattoo?
-    question: What will ${owner}'s tattoo be?
-    fact: ${owner}'s tattoo will be ${value}
-    about: ${owner}'s tattoo
-    values: [a fern, a whale, a compass, a moth]
-  - opener: Where are you going to volunteer, ${owner}?
-    question: Where will ${owner} volunteer?
-    fact: ${owner} will volunteer at ${value}
-    about: ${owner}'s volunteering
-    values: [the library, the hospice, the museum, the zoo]
-  - opener: ${owner}, what's the main course for your big dinner?
-    question: What will ${owner} cook for the dinner?
-    fact: ${owner} will cook ${value}
-    about: ${owner}'s dinner
-    values: [risotto, curry, dumplings, paella, goulash]
-  - opener: Have you picked a pet for the children, ${owner}?
-    question: What pet is ${owner} getting?
-    fact: ${owner} is getting ${value}
-    about: ${owner}'s new pet
-    values: [a rabbit, a tortoise, a parrot, a hamster]
-  - opener: ${owner}, what sort of novel are you going to write?
-    question: What sort of novel will ${owner} write?
-    fact: ${owner} will write ${value}
-    about: ${owner}'s novel
-    values: [a thriller, a romance, a western, a satire]
-  - opener: Which evening course did you go with, ${owner}?
-    question: What is ${owner}'s evening course in?
-    fact: ${owner}'s evening course is in ${value}
-    about: ${owner}'s evening course
-    values: [pottery, astronomy, welding, calligraphy]
-  - opener: ${owner}, what will your market stall sell?
-    question: What will ${owner}'s stall sell?
-    fact: ${owner}'s stall will sell ${value}
-    about: ${owner}'s stall
-    values: [candles, cheese, hats, soap, maps]
-  - opener: What tree are you getting for the front garden, ${owner}?
-    question: What tree has ${owner} ordered?
-    fact: ${owner} has ordered ${value}
-    about: ${owner}'s tree
-    values: [a birch, a maple, a fig, a magnolia]
+  - By the way, you missed some news. It seems ${after} now.
+  - I don't think you heard, but there's been a change, and ${after}.
+  - Oh, I meant to tell you. Word came earlier that ${after} now.
+  - You should know that things have changed, and ${after}.

@@ -9,7 +9,7 @@ from bigtom_gen.core.grouping import grouped
 from bigtom_gen.evaluation.methods.lookup import MethodLike, find_method
 from bigtom_gen.experiments.circularity.matrix import Matrix, build_matrix
 from bigtom_gen.experiments.circularity.result import Circularity
-from bigtom_gen.reports.series import Runs, Series, load_series, rivals_of
+from bigtom_gen.reports.series import Runs, Series, load_series, mixed_versions, rivals_of
 
 
 def circularity(
@@ -21,6 +21,8 @@ def circularity(
         if absent := set(wanted) - {each.way.method for each in series}:
             raise InputError(f"these runs have no answers under {', '.join(sorted(absent))}.")
         series = [each for each in series if each.way.method in wanted]
+    if mixed := mixed_versions(series):
+        raise InputError(f"{mixed[0]} Give the runs of one version.")
     alike = grouped(series, lambda each: (each.suite, each.way.method))
     return Circularity(list(dict.fromkeys(str(each.run.path) for each in series)), list(map(_matrix, alike.values())))
 

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from bigtom_gen.core.errors import unknown
 from bigtom_gen.core.items import MAX_OPTIONS, Choice, kind_of
 from bigtom_gen.core.text import one_line
 from bigtom_gen.core.yaml_files import Place, label
+from bigtom_gen.families.causal.banks import Banks, names_in
 from bigtom_gen.families.causal.crossing import Block, Cell, cells
 from bigtom_gen.families.causal.graph import Graph, World
 from bigtom_gen.families.causal.wording import SLOT, slot_name
@@ -24,6 +25,7 @@ class Condition:
     question: str
     options: tuple[str, ...]
     answer: Choice
+    banks: Banks = field(compare=False, repr=False)
 
     @property
     def kind(self) -> str:
@@ -31,7 +33,15 @@ class Condition:
 
     @cached_property
     def slots(self) -> set[str]:
-        return set(map(slot_name, SLOT.finditer(" ".join([self.story, self.question, *self.options]))))
+        return self._names - self.banks.keys()
+
+    @cached_property
+    def optional_slots(self) -> set[str]:
+        return {unless for name in self._names & self.banks.keys() if (unless := self.banks[name].unless)}
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return set(names_in(" ".join([self.story, self.question, *self.options]), self.banks))
 
 
 class _View:
@@ -112,6 +122,7 @@ def _compile_cell(block: Block, cell: Cell, view: _View, graph: Graph, place: Pl
         question=question,
         options=options,
         answer=None if view.scale else options.index(view.option(world)),
+        banks=graph.banks,
     )
 
 

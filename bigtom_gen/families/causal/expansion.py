@@ -1,8 +1,7 @@
 """Filling conditions with scenarios."""
 
-import re
-from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import lru_cache
 
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.grouping import grouped
@@ -10,6 +9,7 @@ from bigtom_gen.core.interfaces import Family
 from bigtom_gen.core.items import Item, renumbered
 from bigtom_gen.core.scenarios import Scenario, Turn
 from bigtom_gen.core.seeds import draw
+from bigtom_gen.families.causal.banks import Banks, Words, fill
 from bigtom_gen.families.causal.conditions import Condition
 
 
@@ -18,8 +18,8 @@ class AmbiguousScenario(InputError):
 
 
 class Causal(Family):
-    def __init__(self, name: str, patterns: Sequence[Condition]) -> None:
-        self.name, self.patterns = name, patterns
+    def __init__(self, name: str, patterns: Sequence[Condition], banks: Banks, rules: str) -> None:
+        self.name, self.patterns, self._banks, self._rules = name, patterns, banks, rules
         self.conditions = [pattern.name for pattern in patterns]
         self.factors = list(dict.fromkeys(factor for pattern in patterns for factor in pattern.factors))
         self.slots = frozenset[str]().union(*(pattern.slots for pattern in patterns))
@@ -34,49 +34,32 @@ class Causal(Family):
             for group, used in self._used.items()
             if used <= filled
         }
-        items = [
-            _item(scenario, self.name, condition, len(self._groups[condition.group]), turns[condition.group])
-            for condition in self.patterns
-            if condition.group in turns
-        ]
+        words = Words(scenario, self._banks)
+        items = [self._item(scenario, words, each, turns[each.group]) for each in self.patterns if each.group in turns]
         _refuse_ambiguity(items)
         return items
+
+    def _item(self, scenario: Scenario, words: Words, condition: Condition, turn: int) -> Item:
+        count, turn = len(condition.options), 0 if condition.answer is None else turn
+        return Item.of(
+            scenario_id=scenario.id,
+            suite=self.name,
+            condition=condition.name,
+            inference=condition.inference,
+            group=condition.group,
+            group_size=len(self._groups[condition.group]),
+            story=fill(condition.story, words),
+            question=fill(condition.question, words),
+            options=tuple(fill(condition.options[(place + turn) % count], words) for place in range(count)),
+            answer=renumbered(condition.answer, lambda index: (index - turn) % count),
+            factors=condition.factors,
+            rules=self._rules,
+        )
 
 
 @lru_cache(maxsize=4096)
 def _first_turn(seed: int, suite: str, group: str) -> int:
     return draw(2**32, seed, suite, group)
-
-
-def _item(scenario: Scenario, suite: str, condition: Condition, group_size: int, turn: int) -> Item:
-    count, turn = len(condition.options), 0 if condition.answer is None else turn
-    story, question = fill(condition.story, scenario.slots), fill(condition.question, scenario.slots)
-    options = tuple(fill(condition.options[(place + turn) % count], scenario.slots) for place in range(count))
-    answer = renumbered(condition.answer, lambda index: (index - turn) % count)
-    return Item.of(
-        scenario_id=scenario.id,
-        suite=suite,
-        condition=condition.name,
-        inference=condition.inference,
-        group=condition.group,
-        group_size=group_size,
-        story=story,
-        question=question,
-        options=options,
-        answer=answer,
-        factors=condition.factors,
-    )
-
-
-@cache
-def _pieces(pattern: str) -> list[str]:
-    return re.split(r"\$\{(\w+)\}", pattern)
-
-
-def fill(pattern: str, slots: Mapping[str, str]) -> str:
-    pieces = _pieces(pattern).copy()
-    pieces[1::2] = [slots[name] for name in pieces[1::2]]
-    return "".join(pieces)
 
 
 def _refuse_ambiguity(items: Sequence[Item]) -> None:

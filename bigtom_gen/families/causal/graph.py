@@ -6,12 +6,15 @@ from copy import copy
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
 from math import prod
+from pathlib import Path
 
 from pydantic import Field
 
 from bigtom_gen.core.errors import unknown
-from bigtom_gen.core.yaml_files import Place, Strict, Value, label
+from bigtom_gen.core.files import as_list
+from bigtom_gen.core.yaml_files import Place, Strict, Value, label, load_yaml
 from bigtom_gen.families.causal import wording
+from bigtom_gen.families.causal.banks import Bank
 from bigtom_gen.families.causal.mechanism import Mechanism
 from bigtom_gen.families.causal.wording import Wording
 
@@ -29,6 +32,7 @@ class Variable(Strict):
     given: list[str] = []
     by: list[str] = []
     says: Wording | None = None
+    unless: str | None = None
     order: dict[str, str] | None = None
     question: Wording | None = None
     options: Wording | None = None
@@ -46,17 +50,21 @@ class Graph:
         self.causes: dict[str, list[str]] = {}
         self._quotes: dict[str, list[str]] = {}
         self._sorted: list[str] = []
+        # Those that have been worded so far.
+        self.banks: dict[str, Bank] = {}
 
-    def extended(self, variables: Mapping[str, Variable], place: Place) -> "Graph":
-        """Return a checked graph that has these variables too."""
+    def extended(self, own: Mapping[str, Variable], place: Place, shared: Path | None = None) -> "Graph":
+        """Return a checked graph that has these variables too, and those of the `shared` file that they do not name."""
+        variables = {**(load_yaml(shared, dict[str, Variable]) if shared else {}), **own}
         if (count := len(self.variables) + len(variables)) > MAX_VARIABLES:
             raise place.error(f"the graph has {count:,} variables; the limit is {MAX_VARIABLES}.")
         graph = Graph(self.slots)
         vars(graph).update({name: copy(value) for name, value in vars(self).items()})
         for name, variable in variables.items():
+            graph.variables[name] = variable
+            graph._places[name] = (Place(shared) if shared and name not in own else place) / name
             if name in self.variables:
-                raise (place / name).error(f"the variable {name!r} exists already. Choose another name.")
-            graph.variables[name], graph._places[name] = variable, place / name
+                raise graph._places[name].error(f"the variable {name!r} exists already. Choose another name.")
         for name in variables:
             graph._connect(name)
         graph._sorted = graph._in_order(graph.causes, "variables cause")
@@ -95,9 +103,16 @@ class Graph:
         """Word a variable's `says`, `question` or `options`, with slots left as `${slot}`."""
         variable, quoted = self.variables[name], {} if quoted is None else quoted
         if part == "says" and variable.order:
-            text = " ".join(variable.order[letter] for letter in label(world[name]))
-        else:
-            text = wording.select(getattr(variable, part), [*variable.by, name], world)
+            return self._quoting(" ".join(variable.order[letter] for letter in label(world[name])), name, world, quoted)
+        selected = wording.select(getattr(variable, part), [*variable.by, name], world)
+        texts = tuple(self._quoting(text, name, world, quoted) for text in as_list(selected))
+        if len(texts) == 1 and not (variable.unless and part == "says"):
+            return texts[0]
+        bank = Bank(name, texts, variable.unless if part == "says" else None)
+        self.banks[key := bank.name] = bank
+        return f"${{{key}}}"
+
+    def _quoting(self, text: str, name: str, world: World, quoted: dict[str, str]) -> str:
         text = wording.SLOT.sub(lambda match: f"${{{wording.slot_name(match)}}}", text)
         # Each is worded once, or quotes of quotes would take exponential time.
         others = wording.VARIABLE.findall(text)

@@ -1,7 +1,6 @@
 """Conversations that people leave and rejoin, with the kinds of question of FANToM (Kim et al., 2023)."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 
 from pydantic import Field
 
@@ -9,106 +8,32 @@ from bigtom_gen.core.interfaces import Family
 from bigtom_gen.core.items import Choice, Item
 from bigtom_gen.core.scenarios import Scenario
 from bigtom_gen.core.seeds import Dice
-from bigtom_gen.core.text import listed
+from bigtom_gen.core.text import capitalised
 from bigtom_gen.core.yaml_files import Strict
-from bigtom_gen.families.causal.expansion import fill
-from bigtom_gen.families.timeline.tracker import Event, belief, observe
-from bigtom_gen.families.timeline.wording import Topic, draw_names, talk
+from bigtom_gen.families.causal.banks import fill
+from bigtom_gen.families.puzzles.cast import people_of
+from bigtom_gen.families.puzzles.details import draw_details
+from bigtom_gen.families.timeline.conversations import AFTER, BEFORE, FACT, ROOM, Conversation
+from bigtom_gen.families.timeline.tracker import belief, observe
+from bigtom_gen.families.timeline.wording import Phrasebook, draw_names, talk
 
-ROOM = "room"
 SETS = ("control", "missed1", "missed2", "missed3")
+RELAYED = SETS[-1]
+_SLOTS = ("name", "other", "scene", "a_away", "actor", "thing", "state_old", "state_new")
 
 
 class Company(Strict):
     people: int = Field(default=6, ge=5, le=12)
 
 
-@dataclass
-class News:
-    """One person's own news. While its owner is away, the `relayer` tells the one whom it is `passed_to`."""
-
-    name: str
-    topic: Topic
-    owner: str
-    listeners: list[str]
-    relayer: str
-    relayer_hears: bool
-    passed_to: str | None
-    value: str
-    rejected: str
-
-    def worded(self, pattern: str, **more: str) -> str:
-        given = {"owner": self.owner, "value": self.value, "rejected": self.rejected}
-        given |= {"fact": fill(self.topic.fact, given), "about": fill(self.topic.about, given)} | more
-        return fill(pattern, given | {name.title(): text[:1].upper() + text[1:] for name, text in given.items()})
-
-
-@dataclass
-class Conversation:
-    """Its lines and its events are written together."""
-
-    dice: Dice
-    people: list[str]
-    here: list[str]
-    lines: list[str] = field(default_factory=list)
-    events: list[Event] = field(default_factory=list)
-    decks: dict[str, list[str]] = field(default_factory=dict)
-
-    def deal(self, deck: str) -> str:
-        """No line comes twice until all of its kind have come."""
-        self.decks[deck] = self.decks.get(deck) or self.dice.shuffled(getattr(talk(), deck))
-        return self.decks[deck].pop()
-
-    def say(self, who: str, text: str) -> None:
-        self.lines.append(f"{who}: {text[0].upper()}{text[1:]}")
-
-    def anyone_but(self, person: str) -> str:
-        return self.dice.pick([each for each in self.here if each != person])
-
-    def gather(self, wanted: list[str]) -> None:
-        moving = self.dice.shuffled(person for person in self.people if (person in wanted) != (person in self.here))
-        while moving:
-            person = next(each for each in moving if each in wanted or len(self.here) > 2)
-            moving.remove(person)
-            self.move(person)
-
-    def move(self, person: str) -> None:
-        arrives = person not in self.here
-        self.say(person, self.deal("returning" if arrives else "leaving"))
-        if self.dice.pick([True, False, False]):
-            self.say(self.anyone_but(person), fill(self.deal("welcomes" if arrives else "farewells"), {"who": person}))
-        self.here = [each for each in self.people if (each in self.here) != (each == person)]
-        self.events.append(Event("arrive" if arrives else "leave", person, ROOM))
-
-    def share(self, news: News, *, again: bool) -> None:
-        """Anyone may speak just before and just after the news, so a name near it does not show who heard it."""
-        speaker = news.relayer if again else news.owner
-        hearers = [str(news.passed_to)] if again else [*news.listeners, *([news.relayer] if news.relayer_hears else [])]
-        before, after = (self.dice.pick([p for p in self.people if p not in (speaker, news.owner)]) for _ in range(2))
-        self.gather([speaker, *hearers, *([] if again else [before])])
-        if self.dice.pick([True, False]):
-            first = self.dice.pick(self.here)
-            for who, text in zip((first, self.anyone_but(first)), self.deal("chatter"), strict=True):
-                self.say(who, text)
-        lead = ""
-        if not again:
-            self.say(before, news.worded(news.topic.opener))
-            self.say(speaker, self.deal("stalls"))
-            if before in hearers:
-                self.say(before, self.deal("urgings"))
-            else:
-                self.move(before)
-            lead = f"{self.deal('resumptions')} "
-        self.say(speaker, lead + news.worded(self.deal("relays" if again else "answers")))
-        self.events.append(Event("tell", speaker, fact=news.name, value=news.value))
-        if after in self.here:
-            self.say(after, self.deal("reactions"))
-        else:
-            self.move(after)
-
-
 class Dialogue(Family):
-    factors = ("access", "people")
+    """Each set has a conversation in which every friend arrives or leaves once, before the news or after it.
+
+    Friends speak only then, so when someone is named tells nothing of what they know. All hear the control's news.
+    Those who know in the other sets number as many in all, so yes is as common as no.
+    """
+
+    factors, version = ("access", "people"), 2
 
     def __init__(self, name: str, company: Company) -> None:
         self.name, self._people = name, company.people
@@ -116,94 +41,92 @@ class Dialogue(Family):
 
     def items(self, scenario: Scenario, seed: int) -> Iterator[Item]:
         dice = Dice(seed, scenario.id, "dialogue")
-        people = draw_names(dice, self._people, talk().model_dump_json())
-        told = list(_draw_news(dice, people))
-        conversation = _converse(dice, people, told)
-        opening = fill(f"{dice.pick(talk().settings)} {talk().rules}", {"people": listed(people)})
-        # The control's answers are yes, and so is one other's, which is likelier the further that news reaches.
-        reach = [news.name for news in told[1:] for _ in range(len(news.listeners) + bool(news.passed_to))]
-        known = dice.pick(reach), dice.pick(reach)
-        for news in told:
-            answers = (news.name in ("control", name) for name in known)
-            questions = list(_questions(dice, conversation, news, *answers))
-            for name, question, options, answer in questions:
+        slots = _matter(scenario, dice)
+        friends = draw_names(dice, self._people - 2, " ".join([*slots.values(), talk().model_dump_json()]))
+        most, rest = len(friends) // 2, len(friends) - len(friends) // 2
+        knowers = dict(zip(SETS, [len(friends), rest // 2, rest - rest // 2, most], strict=True))
+        # The set beside the control whose questions on belief have the news as their key. Only RELAYED can be told
+        # from the others by its words, so it has each key equally often.
+        first, second = (dice.pick([*SETS[1:], RELAYED]) for _ in range(2))
+        for name in SETS:
+            states = dict(zip((BEFORE, AFTER), dice.shuffled([slots["state_old"], slots["state_new"]]), strict=True))
+            conversation = Conversation(dice, Phrasebook(scenario), slots | states, dice.shuffled(friends))
+            with_first = dice.chance(0.5) or (name == second and most == 1)
+            _converse(conversation, knowers[name], relays=name == RELAYED, with_first=with_first)
+            questions = list(_questions(conversation, name in ("control", first), name in ("control", second)))
+            for kind, question, options, answer in questions:
                 yield Item.of(
                     scenario_id=scenario.id,
                     suite=self.name,
-                    condition=f"{news.name}_{name}",
-                    inference=name.rstrip("0123456789"),
-                    group=news.name,
+                    condition=f"{name}_{kind}",
+                    inference=kind.rstrip("0123456789"),
+                    group=name,
                     group_size=len(questions),
-                    story="\n".join([opening, *conversation.lines]),
+                    story="\n".join(conversation.lines),
                     question=question,
                     options=tuple(options),
                     answer=answer,
-                    factors={"access": news.name.rstrip("0123456789"), "people": str(self._people)},
+                    factors={"access": name.rstrip("0123456789"), "people": str(self._people)},
+                    rules=talk().rules,
                 )
 
 
-def _draw_news(dice: Dice, people: list[str]) -> Iterator[News]:
-    """Two people have two pieces of news each, and the questions are about the rest.
-
-    Each of those learns the control and one other piece, so how much someone talks or stays tells nothing.
-    """
-    one, two, *rest = dice.shuffled(people)
-    a, b = sorted(dice.shuffled(range(1, len(rest)))[:2])
-    reached = [list(rest), rest[:a], rest[a:b], rest[b:]]
-    roles = dice.shuffled([(one, two), (two, one)] * 2)
-    for name, topic, (owner, relayer), listeners in zip(
-        SETS, dice.shuffled(talk().topics), roles, reached, strict=False
-    ):
-        passed_to = listeners.pop() if name != "control" and len(listeners) > 1 else None
-        hears = name == "control" or bool(passed_to) or dice.pick([True, False])
-        yield News(name, topic, owner, listeners, relayer, hears, passed_to, *dice.shuffled(topic.values)[:2])
+def _matter(scenario: Scenario, dice: Dice) -> dict[str, str]:
+    """A scenario without two people and a thing lends its names to a talk about a party."""
+    if all(scenario.slots.get(slot, "").strip() for slot in _SLOTS):
+        return {slot: scenario.slots[slot] for slot in _SLOTS}
+    (detail,), people = draw_details(dice, 1), dict(zip(("name", "other"), people_of(scenario, dice, 2), strict=True))
+    own = {"thing": f"the {detail.name}", "state_old": detail.stated(0), "state_new": detail.stated(1)}
+    return people | own | {slot: fill(text, people) for slot, text in talk().party.items()}
 
 
-def _converse(dice: Dice, people: list[str], told: list[News]) -> Conversation:
-    conversation, shared = Conversation(dice, people, list(people)), set()
-    # Were all there at first or at last, the control could be told by how near it is to that end.
-    conversation.gather(dice.shuffled(people)[:-2])
-    for news in dice.shuffled([*told, *(news for news in told if news.passed_to)]):
-        conversation.share(news, again=news.name in shared)
-        shared.add(news.name)
-    return conversation
+def _converse(conversation: Conversation, knowers: int, *, relays: bool, with_first: bool) -> None:
+    """The last scene has someone who missed the news, if anyone did, and who is told it if it `relays`."""
+    dice, friends = conversation.dice, conversation.dice.shuffled(conversation.friends)
+    hearers, movers = friends[: knowers - relays], dice.shuffled(friends)
+    # Two places before the news, and two after.
+    places = {each: dice.pick(range(4)) for each in movers}
+    conversation.begin([each for each in friends if (each in hearers) != (places[each] < 2)])
+    for place in range(4):
+        conversation.move(each for each in movers if places[each] == place)
+        if place == 1:
+            conversation.update()
+        elif place < 3:
+            conversation.chat(is_first=not place)
+    conversation.end(friends[-1:], with_first=with_first, relays=relays)
 
 
-def _questions(
-    dice: Dice, conversation: Conversation, news: News, first: bool, second: bool
-) -> Iterator[tuple[str, str, list[str], Choice]]:
-    """`first` and `second` say whether the questions on beliefs are to be about someone who knows."""
+def _questions(conversation: Conversation, first: bool, second: bool) -> Iterator[tuple[str, str, list[str], Choice]]:
+    """`first` and `second` say whether the questions on beliefs are to have the news as their key."""
     percepts = observe(dict.fromkeys(conversation.people, ROOM), conversation.events)
-    others = dice.shuffled(person for person in conversation.people if person not in (news.owner, news.relayer))
-    asked = news.worded(news.topic.question)
+    dice, slots = conversation.dice, conversation.slots
+    friends, owner, thing = dice.shuffled(conversation.friends), slots["name"], slots["thing"]
 
     def knows(*chain: str) -> bool:
-        return belief(percepts, chain, news.name) is not None
+        return belief(percepts, chain, FACT) == AFTER
 
-    def either(holds: bool, who: str, *patterns: str) -> tuple[list[str], int]:
-        texts = [news.worded(pattern, who=who) for pattern in patterns]
+    def either(holds: bool, texts: Sequence[str]) -> tuple[list[str], int]:
         options = dice.shuffled(texts)
         return options, options.index(texts[not holds])
 
-    yield "fact", asked, *either(True, "", "${fact}.", news.topic.fact.replace("${value}", "${rejected}") + ".")
-    who = dice.pick([person for person in others if knows(person) == first])
-    question = news.worded("By the end, what does ${who} believe about ${about}?", who=who)
-    beliefs = "${who} believes that ${fact}.", "${who} has not heard what ${owner} decided."
-    yield "first_order_belief", question, *either(first, who, *beliefs)
-    fitting = [person for person in others if knows(news.owner, person) == second]
-    who = news.passed_to if news.passed_to in fitting and dice.pick([True, False]) else dice.pick(fitting)
-    question = news.worded("By the end, what does ${owner} think that ${who} believes about ${about}?", who=who)
-    yield "second_order_belief", question, *either(second, who, *(f"${{owner}} thinks that {text}" for text in beliefs))
-    for kind, does, can in [
-        ("answerability", f'could answer this question: "{asked}"', f'could {{}} answer this question: "{asked}"'),
-        ("information", f"knows that {news.worded('${fact}')}?", f"does {{}} know that {news.worded('${fact}')}?"),
+    def states(opening: str) -> list[str]:
+        return [capitalised(f"{opening}{slots[value]}.") for value in (AFTER, BEFORE)]
+
+    yield "fact", f"By the end, what is the latest news of {thing}?", *either(True, states(""))
+    who = dice.pick([each for each in friends if knows(each) == first])
+    question = f"By the end, what does {who} believe about {thing}?"
+    yield "first_order_belief", question, *either(first, states(f"{who} believes that "))
+    fitting = [each for each in friends if knows(owner, each) == second]
+    who = dice.pick([each for each in fitting if knows(each) != second] or fitting)
+    question = f"By the end, what does {owner} think that {who} believes about {thing}?"
+    yield "second_order_belief", question, *either(second, states(f"{owner} thinks that {who} believes that "))
+    answers = f'correctly answer this question: "How do things now stand with {thing}?"'
+    for kind, does, (verb, rest) in [
+        ("answerability", f"could {answers}", ("could", answers)),
+        ("information", f"knows that {slots[AFTER]}?", ("does", f"know that {slots[AFTER]}?")),
     ]:
-        names = dice.shuffled(others)
-        yield (
-            f"{kind}_list",
-            f"By the end, which of these people {does}",
-            names,
-            tuple(n for n, name in enumerate(names) if knows(name)),
-        )
-        for number, who in enumerate(others, 1):
-            yield f"{kind}_yes_no{number}", f"By the end, {can.format(who)}", *either(knows(who), who, "Yes.", "No.")
+        names = dice.shuffled(friends)
+        keys = tuple(n for n, name in enumerate(names) if knows(name))
+        yield f"{kind}_list", f"By the end, which of these people {does}", names, keys
+        for number, who in enumerate(friends, 1):
+            yield f"{kind}_yes_no{number}", f"By the end, {verb} {who} {rest}", *either(knows(who), ["Yes.", "No."])

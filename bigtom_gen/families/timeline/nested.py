@@ -1,6 +1,6 @@
 """Stories about nested beliefs: plots, told with a scenario's people, place and fact."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from typing import Annotated, Literal
@@ -12,12 +12,12 @@ from bigtom_gen.core.interfaces import Family
 from bigtom_gen.core.items import Item
 from bigtom_gen.core.scenarios import Scenario
 from bigtom_gen.core.seeds import Dice
-from bigtom_gen.core.text import listed
 from bigtom_gen.core.yaml_files import Place, Strict
-from bigtom_gen.families.causal.expansion import fill
+from bigtom_gen.families.causal.banks import fill
 from bigtom_gen.families.timeline.drawing import WEIGHTS, Pair, draw_pair
-from bigtom_gen.families.timeline.plots import FIRST, FORMS, SECOND, Plot, Step, cast, fault_in
-from bigtom_gen.families.timeline.wording import draw_names, stories
+from bigtom_gen.families.timeline.narration import Narrator
+from bigtom_gen.families.timeline.plots import FIRST, FORMS, MOVES, SECOND, Plot, Step, cast, fault_in
+from bigtom_gen.families.timeline.wording import Phrasebook, draw_names, stories, subject
 
 SLOTS = frozenset(
     {"name", "other", "scene", "check", "thing", "here", "state_old", "state_new"}
@@ -82,12 +82,12 @@ class Telling:
     pair: Pair
     names: dict[str, str]
     states: dict[str, str]
-    rules: str
     items: list[Item]
 
 
 class Nested(Family):
     slots, factors = SLOTS, ("people", "events", "order", "distractors", "version", "belief")
+    version = 2
 
     def __init__(self, name: str, dials: Dials, place: Place) -> None:
         self.name, self.dials = name, dials
@@ -118,13 +118,10 @@ def tell(pair: Pair, scenario: Scenario, distractors: int, dice: Dice, suite: st
     names = dict(zip(cast(people), dice.shuffled([slots["name"], slots["other"], *more]), strict=True))
     sides = dict(zip((FIRST, SECOND), dice.shuffled(["old", "new"]), strict=True))
     states, shown = {value: slots[f"state_{side}"] for value, side in sides.items()}, dice.shuffled(sides)
-    given = slots | {"state": states[FIRST], "more": listed(more) if more else ""}
-    opening = fill(f"{wording.opening[str(min(people, 4))]} {wording.rules}", given)
-    length, turn = len(pair.story.steps), dice.pick(range(1000))
-    asides = [
-        (float(dice.pick(range(length))), fill(dice.pick(wording.asides), {"who": dice.pick([*names.values()])}))
-        for _ in range(distractors)
-    ]
+    book, length = Phrasebook(scenario), len(pair.story.steps)
+    given = slots | {"state": states[FIRST]} | (subject(more) if more else {})
+    opening = fill(f"{wording.opening} {book.nth(wording.company if more else wording.alone)}", given)
+    spots = [float(length if number == 1 else dice.pick(range(length))) for number in range(distractors)]
     first, *rest = (names[person] for person in pair.story.ask)
     chain = {
         "first": first,
@@ -134,11 +131,7 @@ def tell(pair: Pair, scenario: Scenario, distractors: int, dice: Dice, suite: st
     items = []
     moved = _moved(pair)
     for version, plot, own, vacant in zip(Pair._fields, pair, moved, moved[::-1], strict=True):
-        # The event that moves changes places with a distractor, so that where the others stand tells nothing.
-        places = (n + (0.5 if n < own else 0.25 if n == own else -0.5) for n in range(len(plot.steps)))
-        placed = [*zip(places, _sentences(plot, slots, names, sides, turn), strict=True), *asides[1:]]
-        placed += [(place if own == vacant else vacant + 0.25, aside) for place, aside in asides[:1]]
-        sentences = [sentence for _, sentence in sorted(placed, key=lambda each: each[0])]
+        story = _story(Narrator(book, slots, names, sides), opening, plot, spots, own, vacant)
         factors = {"people": people, "events": length, "order": len(plot.ask), "distractors": distractors}
         items.append(
             Item.of(
@@ -148,15 +141,16 @@ def tell(pair: Pair, scenario: Scenario, distractors: int, dice: Dice, suite: st
                 inference="nested_belief",
                 group=group,
                 group_size=2,
-                story=" ".join([opening, *filter(None, sentences)]),
+                story=story,
                 question=fill(wording.question, slots | chain),
                 options=tuple(fill(wording.option, chain | {"state": states[value]}) for value in shown),
                 answer=shown.index(plot.key),
                 factors={name: str(level) for name, level in factors.items()}
                 | {"version": version, "belief": str(plot.key == plot.belief("")).lower()},
+                rules=wording.rules,
             )
         )
-    return Telling(pair, names, states, fill(wording.rules, given), items)
+    return Telling(pair, names, states, items)
 
 
 def _moved(pair: Pair) -> tuple[int, int]:
@@ -169,19 +163,14 @@ def _moved(pair: Pair) -> tuple[int, int]:
     return 0, 0
 
 
-def _sentences(
-    plot: Plot, slots: dict[str, str], names: dict[str, str], sides: dict[str, str], turn: int
-) -> Iterator[str]:
-    """Watching and distraction are told with their change, so that no distractor comes between the two."""
-    waiting = ""
-    for step, event in zip(plot.steps, plot.events, strict=True):
-        forms: Sequence[str] = stories().events[step.kind + ("_privately" if step.to else "")]
-        given = {"who": names.get(step.who, ""), "to": names.get(step.to, "")}
-        if side := sides.get(event.value):
-            given |= {"state": slots[f"state_{side}"], "makes": slots[f"makes_{side}"]}
-        sentence = fill(forms[(turn + ord(step.who or "A")) % len(forms)], slots | given)
-        if step.kind in ("watch", "distracted"):
-            sentence, waiting = "", f" {sentence}"
-        elif step.kind == "change":
-            sentence, waiting = sentence + waiting, ""
-        yield sentence
+def _story(narrator: Narrator, opening: str, plot: Plot, spots: list[float], own: int, vacant: int) -> str:
+    """The event that moves changes places with a distractor, so that where the others stand tells nothing."""
+    told, asides = list(narrator.events(plot)), [(spot, narrator.aside(n)) for n, spot in enumerate(spots)]
+    if own != vacant and asides:
+        decoy = asides[0][1]
+        if plot.steps[own].kind in MOVES:
+            told[own], decoy = narrator.with_decoy(plot.steps[own])
+        asides[0] = vacant + 0.25, decoy
+    places = (n + (0.5 if n < own else 0.25 if n == own else -0.5) for n in range(len(told)))
+    placed = sorted([*zip(places, told, strict=True), *asides], key=lambda each: each[0])
+    return narrator.story(opening, [each for _, each in placed])

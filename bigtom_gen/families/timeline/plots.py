@@ -13,6 +13,7 @@ from typing import NamedTuple
 from bigtom_gen.families.timeline.tracker import Event, Percept, belief, observe, source
 
 FACT, ROOM, FIRST, SECOND = "fact", "room", "first", "second"
+MOVES = ("leave", "arrive")
 FORMS = {
     "leave": "{who} leaves",
     "arrive": "{who} arrives",

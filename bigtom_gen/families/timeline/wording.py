@@ -1,17 +1,35 @@
 """The sentences that stories and dialogues are put together from."""
 
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import TypeVar
 
 from bigtom_gen.core.files import bundled
+from bigtom_gen.core.scenarios import Scenario
 from bigtom_gen.core.seeds import Dice
-from bigtom_gen.core.text import words
+from bigtom_gen.core.text import listed, words
 from bigtom_gen.core.yaml_files import Strict, load_yaml
 from bigtom_gen.families.puzzles.cast import all_names
 
+T = TypeVar("T")
+
 
 class Stories(Strict):
-    opening: dict[str, str]
     rules: str
+    opening: str
+    alone: list[str]
+    company: list[str]
+    going: list[str]
+    purposes: list[str]
+    coming: list[str]
+    not_for_long: list[str]
+    looking_in: list[str]
+    one_move: list[str]
+    two_moves: list[str]
+    causes: list[str]
+    openly_again: list[str]
+    doings: list[str]
+    endings: list[str]
     events: dict[str, list[str]]
     asides: list[str]
     question: str
@@ -24,29 +42,38 @@ class Meeting(Strict):
     events: dict[str, list[str]]
 
 
-class Topic(Strict):
-    opener: str
-    question: str
-    fact: str
-    about: str
-    values: list[str]
-
-
 class Talk(Strict):
-    settings: list[str]
     rules: str
-    leaving: list[str]
-    farewells: list[str]
-    returning: list[str]
-    welcomes: list[str]
-    stalls: list[str]
-    urgings: list[str]
-    resumptions: list[str]
-    answers: list[str]
-    reactions: list[str]
+    party: dict[str, str]
+    earlier: list[str]
+    settings: list[tuple[str, str, str]]
+    tales: list[tuple[list[str], list[str], str]]
+    updates: list[tuple[str, str]]
+    arrivals: list[tuple[str, str]]
+    departures: list[tuple[str, str]]
+    endings: list[tuple[str, str]]
     relays: list[str]
-    chatter: list[tuple[str, str]]
-    topics: list[Topic]
+
+
+class Phrasebook:
+    """A scenario's phrasings, in an order of its own. So all its stories sound alike, and unlike other scenarios'."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._scenario = scenario
+
+    def all(self, bank: Sequence[T]) -> list[T]:
+        own = self._scenario.phrasings(bank)
+        return [own[place] for place in _order(self._scenario.id, str(bank[0]), len(own))]
+
+    def nth(self, bank: Sequence[T], number: int = 0) -> T:
+        """None comes twice until all have come."""
+        own = self.all(bank)
+        return own[number % len(own)]
+
+
+@lru_cache(maxsize=256)
+def _order(scenario_id: str, bank: str, size: int) -> list[int]:
+    return Dice(scenario_id, bank).shuffled(range(size))
 
 
 @cache
@@ -62,6 +89,12 @@ def talk() -> Talk:
 @cache
 def meetings() -> dict[str, Meeting]:
     return load_yaml(bundled("templates") / "wording" / "meetings.yaml", dict[str, Meeting])
+
+
+def subject(people: Sequence[str]) -> dict[str, str]:
+    """These people as `who`, and the endings and verbs that agree with them."""
+    forms = {"s": "", "es": "", "ies": "y", "is": "are", "has": "have"}
+    return {"who": listed([*people])} | {one: several if len(people) > 1 else one for one, several in forms.items()}
 
 
 def draw_names(dice: Dice, count: int, text: str = "") -> list[str]:

@@ -63,6 +63,10 @@ def counts(surface: Surface) -> Features:
     return [features | story for features in _merged(overlap(surface), length(surface))]
 
 
+def places_and_lengths(surface: Surface) -> Features:
+    return _merged(name_position(surface), counts(surface))
+
+
 def encoded(vectors: Mapping[str, Any]) -> Callable[[Surface], Any]:
     """Features from sentence vectors, as one dense row for each option."""
 

@@ -74,7 +74,7 @@ def _by_signs(signs: Signs, featurise: features.Featurise | None = None) -> Solv
     return Solver(partial(_signs_matrix, signs, featurise), _LINEAR)
 
 
-def trees(featurise: features.Featurise) -> Solver:
+def _trees(featurise: features.Featurise) -> Solver:
     return Solver(partial(_matrix, featurise, False), _TREES)
 
 
@@ -85,9 +85,10 @@ SOLVERS = {
     "negation": _by_signs(features.negation_signs, features.negated_options),
     "n-grams": _by_signs(features.story_ngrams, features.option_ngrams),
     "n-grams of the person's sentences": _by_signs(features.named_ngrams),
-    "overlap": trees(features.overlap),
-    "overlap and name position": trees(features.name_position),
-    "overlap, length and negation": trees(features.counts),
+    "overlap": _trees(features.overlap),
+    "overlap and name position": _trees(features.name_position),
+    "overlap, length and negation": _trees(features.counts),
+    "positions and lengths": _trees(features.places_and_lengths),
 }
 
 
