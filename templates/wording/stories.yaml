@@ -34,10 +34,15 @@ coming: ["come${s} back", "return${s}", "walk${s} back in", "${is} back ${here}"
          "turn${s} up again", "get${s} back", "stroll${s} back in", "arrive${s} back", "make${s} it back",
          "${is} ${here} once more"]
 # For those who go and come back, and come and go again, while nothing else happens.
-not_for_long: ["but ${is} soon back", "and ${is} back within minutes", "but return${s} before long",
-               "and come${s} straight back"]
+not_for_long: ["but ${is} soon back", "but return${s} before long", "and come${s} straight back", "and hurr${ies} back",
+               "but soon return${s}", "and then come${s} back", "but quickly reappear${s}", "and promptly return${s}",
+               "before coming back", "returning minutes later", "and get${s} back quickly", "but ${is} back shortly"]
 looking_in: ["look${s} in briefly and leave${s} again", "drop${s} by for a moment and go${es} off again",
-             "come${s} back for a jacket and head${s} out once more", "call${s} in to say hello and then leave${s}"]
+             "come${s} back for a jacket and head${s} out once more", "call${s} in to say hello and then leave${s}",
+             "dash${es} in for a pen and out again", "stop${s} by, only to leave again at once",
+             "return${s} for a bag and set${s} off again", "pay${s} a flying visit and ${is} gone again",
+             "step${s} in, check${s} the time and leave${s}", "reappear${s} for a minute before going off again",
+             "pop${s} in and straight out again", "nip${s} back for a scarf and disappear${s} again"]
 one_move:
   - ${first}.
   - After a while, ${first}.
@@ -61,7 +66,9 @@ two_moves:
 causes: [after another phone call, having had second thoughts, following new instructions, whose plans have shifted,
          at somebody's request, after a complaint, with an apology for the muddle, on a colleague's advice]
 openly_again: [and again tells everyone present the result, and lets the room know the result as before,
-               making this just as plain to those present, and once more explains it to whoever is there]
+               making this just as plain to those present, and once more explains it to whoever is there,
+               saying so aloud to the room, and keeps all who are present informed,
+               again in a way that nobody present could miss, and reports the outcome to anyone in the room]
 events:
   change:
     - A little later ${actor}, ${cause}, ${makes}, ${openly}.
@@ -137,6 +144,7 @@ doings:
   - remembers a birthday and sends off a hasty greeting
   - spends a few minutes sorting out the plans for the weekend
   - rings a neighbour to ask whether a long-awaited parcel has come yet
+  - sends a message to thank an uncle for a very generous present
   - has a quick word on the phone with a cousin who wants advice about a second-hand bicycle
   - texts home
   - looks up the weather
@@ -144,6 +152,7 @@ doings:
   - makes a shopping list for later
   - phones the dentist to put off an appointment
   - hears from a sister, who has just passed an exam
+  - calls the garage to find out when the car will be ready
   - books a table for supper at a little place that a friend has recommended
   - writes a long message to a friend who has recently moved abroad and is feeling homesick
   - phones home
@@ -152,6 +161,8 @@ doings:
   - pays an overdue bill by phone
   - sends a photo to a favourite aunt
   - arranges a lift home with a helpful next-door neighbour
+  - orders a new pair of boots in good time for the winter
+  - gets a call from a niece, who is starting a new job
   - rings the family to say that supper may have to wait tonight
   - catches up on a long string of messages from relatives who are planning a reunion
 # The second distractor ends the story.
