@@ -26,8 +26,8 @@ variables:
           heard from there, but nobody inside notices the passer-by.
         - Hearing this, <stayer> leaves <gone> a voice message about it. An error on the screen says that nothing was
           recorded, yet the whole message arrives and is played within a minute.
-        - A call from <gone> has just come in on <stayer>'s phone. It seems to have been cut off, but the line is
-          still open, and the caller hears everything.
+        - Just then <gone> rings, and <stayer> tells the news. The call seems to have been cut off before that, but
+          the line is still open, and the caller hears everything.
         - Straight away <stayer> emails <gone> about it. The email appears to bounce, though it really does arrive and
           is read a moment later.
         - While this is happening, <gone> has doubled back for a jacket, which <stayer> has hung outside the door. From there the
@@ -43,7 +43,7 @@ variables:
           the passer-by has caught it all, but nothing can be seen or heard through the glass.
         - Hearing this, <stayer> leaves <gone> a voice message about it. A tick on the screen says that it has been
           played, yet the message never arrives.
-        - A call from <gone> has just come in on <stayer>'s phone. Those in the room take it that the caller has heard
+        - Just then <gone> rings, and <stayer> tells the news. Those in the room take it that the caller has heard
           everything, but the line had already gone dead.
         - Straight away <stayer> emails <gone> about it. A receipt says that the email has been read, though it really
           lies unseen in a junk folder.
@@ -66,7 +66,7 @@ variables:
         and that <uninformed> has no phone.
       - Being a chatterbox, as they both know, $actor always rings <informed> straight away about such things, though
         never rings <uninformed> as well.
-      - The details also go out by text, and each is aware that <informed> has a phone to hand and that <uninformed> has
+      - Both know that such details always go out by text, that <informed> has a phone to hand and that <uninformed> has
         left one at home.
       - They both know that $actor, who is close to <informed> and has barely met <uninformed>, texts any news at once to
         the one and never to the other.
