@@ -5,7 +5,7 @@ uses: two-people
 rules: >-
   During a change, people are where the story last put them.
   Nobody checks on anything or passes on any news unless the story says so, and a change leaves no sign for someone who
-  comes in later. Nobody forgets what they have learned.
+  comes in later. Nobody forgets what they have learned, and everyone knows what trouble follows from getting it wrong.
 
 variables:
   asking:

@@ -59,7 +59,8 @@ variables:
     says:
       - As both know, $actor is a great texter and tells <informed> every scrap of news at once, but has no number for
         <uninformed> at all.
-      - It all goes into the group chat too, which <informed> is known to read constantly and <uninformed> never to open.
+      - As always, it all goes into the group chat, which <informed> is known to read constantly and <uninformed> never to
+        open.
       - The two often laugh at how $actor, an old family friend, texts <informed> about everything within a minute,
         but never thinks of texting <uninformed> too.
       - As usual, a message with the details goes round to everyone, and both know that <informed> reads such things instantly
