@@ -16,7 +16,7 @@ from bigtom_gen.core.interfaces import Question
 from bigtom_gen.evaluation.methods.lookup import ZERO_SHOT
 from bigtom_gen.families.kinds import KINDS
 
-ROUNDS, SCENARIOS, CONCURRENCY, DELAY_S = 9, 25, 64, 0.05
+ROUNDS, SCENARIOS, CONCURRENCY, DELAY_S = 9, 32, 64, 0.05
 BARE_SDK = """
 import asyncio, json, sys, openai
 
@@ -52,7 +52,7 @@ def compare(commands: dict[str, list[object]]) -> None:
 
 
 def main() -> None:
-    items = list(bigtom_gen.expand("builtin", "robust"))[: 80 * SCENARIOS]
+    items = list(bigtom_gen.expand("builtin", "robust"))[: 64 * SCENARIOS]
     with TemporaryDirectory() as folder, server(DELAY_S) as url:
         prompts = Path(folder, "prompts.json")
         prompts.write_text(json.dumps([ZERO_SHOT.messages(Question.of(i, KINDS[i.kind])) for i in items]))

@@ -1,13 +1,15 @@
-"""What the benchmarks share: timing a process, and a loopback server that costs little itself."""
+"""What the benchmarks share: timing a process, a loopback server that costs little itself, and llama.cpp's."""
 
 import asyncio
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
+import urllib.request
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 BIGTOM = [sys.executable, "-m", "bigtom_gen"]
@@ -31,6 +33,29 @@ def server(delay: float) -> Iterator[str]:
             yield f"http://127.0.0.1:{int(process.stdout.readline())}/v1"
         finally:
             process.kill()
+
+
+@contextmanager
+def llama_server(weights: Path, *options: object) -> Iterator[str]:
+    """Yield its URL once the weights are loaded."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = map(str, ["llama-server", "--model", weights, "--port", port, "--log-disable", *options])
+    with subprocess.Popen(list(command), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            while not _answers(f"http://127.0.0.1:{port}/health"):
+                if process.poll() is not None:
+                    raise SystemExit(f"llama-server could not serve {weights}.")
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}/v1"
+        finally:
+            process.kill()
+
+
+def _answers(url: str) -> bool:
+    with suppress(OSError), urllib.request.urlopen(url):
+        return True
+    return False
 
 
 async def _serve(delay: float) -> None:

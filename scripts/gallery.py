@@ -35,7 +35,12 @@ def gallery() -> str:
             shown = shuffled(found)[: 1 if suite == "dialogue" else SHOWN] if items[0].rules else found
             for item in shown:
                 options = (f"**{text}**" if index in item.keyed else text for index, text in enumerate(item.options))
-                lines += ["", f"`{item.condition}`", "", *_quoted(f"{item.story}\n\n{item.question} {' / '.join(options)}")]
+                lines += [
+                    "",
+                    f"`{item.condition}`",
+                    "",
+                    *_quoted(f"{item.story}\n\n{item.question} {' / '.join(options)}"),
+                ]
     lines += ["", "## Ladders"]
     for suite in LADDERS:
         for item in bigtom_gen.expand(split, suite, levels=[2]):

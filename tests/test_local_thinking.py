@@ -1,7 +1,6 @@
 """Positions, thoughts and schemas, with a tiny random model behind real kinds of chat template."""
 
 import json
-import threading
 from pathlib import Path
 
 import pytest
@@ -12,33 +11,9 @@ from bigtom_gen.core.requests import Request
 
 torch = pytest.importorskip("torch", reason="the `local` extra is not installed")
 transformers = pytest.importorskip("transformers", reason="the `local` extra is not installed")
-tokenizers = pytest.importorskip("tokenizers", reason="the `local` extra is not installed")
 pytestmark = pytest.mark.slow
 
-TURNS = "{% for m in messages %}<{{ m.role }}>{{ BEFORE if m.role == 'assistant' }}{{ m.content }}{% endfor %}"
-
-
-def template(opening="", before=""):
-    return TURNS.replace("BEFORE", repr(before)) + "{% if add_generation_prompt %}<assistant>" + opening + "{% endif %}"
-
-
-def tokenizer_with(chat_template):
-    alphabet = sorted(tokenizers.pre_tokenizers.ByteLevel.alphabet())
-    merges = [("Ġ", letter) for letter in "ABC"]
-    vocabulary = {token: number for number, token in enumerate([*alphabet, *map("".join, merges)])}
-    core = tokenizers.Tokenizer(tokenizers.models.BPE(vocabulary, merges))
-    core.pre_tokenizer = tokenizers.pre_tokenizers.ByteLevel(add_prefix_space=False)
-    core.decoder = tokenizers.decoders.ByteLevel()
-    return transformers.PreTrainedTokenizerFast(tokenizer_object=core, eos_token="<eos>", chat_template=chat_template)
-
-
-def saved(chat_template):
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
-    config = transformers.LlamaConfig(vocab_size=260, eos_token_id=259, initializer_range=0.5, **sizes)
-    transformers.LlamaForCausalLM(config).save_pretrained("tiny")
-    tokenizer_with(chat_template).save_pretrained("tiny")
-    return "hf/tiny"
+from tiny_models import saved, template, tokenizer_with, written  # noqa: E402
 
 
 @pytest.mark.parametrize(
@@ -62,14 +37,29 @@ def test_a_closed_thought_is_recorded_and_an_effort_lets_the_model_think(split):
     model, options = saved(template("<think>")), {"limit": 1, "conditions": "1_percept*"}
     bigtom_gen.evaluate(split, model, "run", **options)
     settings = bigtom_gen.Settings(reasoning_effort="high", max_tokens=3)
-    scored, written = bigtom_gen.evaluate(split, "hf/./tiny", "run", settings=settings, **options).results
+    scored, thought = bigtom_gen.evaluate(split, "hf/./tiny", "run", settings=settings, **options).results
     assert (scored.scoring, scored.settings["scored"]) == ("logprob", "after an empty thought")
-    assert (written.model, written.scoring, written.status, written.reply[:7]) == (
-        model,
-        "text",
-        "truncated",
-        "<think>",
-    )
+    assert (thought.model, thought.scoring, thought.status) == (model, "text", "truncated")
+    assert thought.reply.startswith("<think>")
+
+
+@pytest.mark.parametrize(
+    ("chat_template", "advice", "given", "expected"),
+    [
+        (template(), {}, {}, (2048, None, None)),
+        (template("<think>"), {}, {}, (32_768, 0.6, 0.95)),
+        (template("<think>"), {"temperature": 0.8, "top_p": 0.9}, {}, (32_768, 0.8, 0.9)),
+        (template("<think>"), {"temperature": 0.8}, {"temperature": 0, "max_tokens": 5}, (5, 0, None)),
+    ],
+)
+def test_a_model_that_thinks_is_sampled_as_advised_and_has_room(chat_template, advice, given, expected):
+    from bigtom_gen.models.backends.local.loading import LocalModel
+    from bigtom_gen.models.spec import ModelSpec
+
+    spec = ModelSpec.parse(saved(chat_template))
+    transformers.GenerationConfig(do_sample=True, **advice).save_pretrained("tiny")
+    used = LocalModel(spec, bigtom_gen.Settings(**given)).settings
+    assert (used.max_tokens, used.temperature, used.top_p) == expected
 
 
 def test_the_default_score_does_not_depend_on_the_order_of_the_options(split):
@@ -88,18 +78,13 @@ def test_the_default_score_does_not_depend_on_the_order_of_the_options(split):
 
 
 def test_structured_output_may_be_as_long_as_the_cap_allows():
-    from bigtom_gen.models.backends.local.writing import Writer
-
     saved(template())
     model, tokenizer = transformers.AutoModelForCausalLM.from_pretrained("tiny"), tokenizer_with(None)
     wanted = {"text": "x" * 700, "list": [1] * 20}
     script = [*tokenizer.encode(json.dumps(wanted)), tokenizer.eos_token_id]
-    liked = (1000.0 * torch.nn.functional.one_hot(torch.tensor([[token]]), 260) for token in script)
-    model.lm_head.register_forward_hook(lambda *_: next(liked, None))
     fields = {"text": {"type": "string"}, "list": {"type": "array", "items": {"type": "integer"}}}
     schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
-    writer = Writer(model, tokenizer, bigtom_gen.Settings(max_tokens=900), threading.Event())
-    assert json.loads(writer.write([[1]], [schema], 2000, 0)[0].text) == wanted
+    assert json.loads(written(model, [[1]], tokenizer, [schema], script, max_tokens=900)[0].text) == wanted
 
 
 def test_a_system_message_is_given_or_refused_and_never_dropped(bigtom, split):

@@ -45,7 +45,10 @@ class Source(Protocol):
 
 @dataclass(frozen=True)
 class Candidate:
-    """A model under one method, as it is scored. If `rotated`, an answer is the mean over an item's orders."""
+    """A model under one method, as it is scored. If `rotated`, an answer is the mean over an item's orders.
+
+    If `in_turn`, a scenario's requests go one after another, so that a server finds most of each in its cache.
+    """
 
     label: str
     model: Source
@@ -56,6 +59,7 @@ class Candidate:
     rotated: bool = False
     system: str | None = None
     kinds: Kinds = field(default_factory=KINDS.copy)
+    in_turn: bool = False
 
     @cached_property
     def asked(self) -> Asked:
@@ -76,7 +80,8 @@ class Candidate:
     async def answer(self, item: Item, order: Order, sample: int = 0) -> Result:
         """Ask an item with its options shown in this order, or raise CallFailed."""
         talks = self._talks(item, order, sample)
-        replies = await together(talk.run() for talk in talks) if self.rotated else [await talks[0].run()]
+        runs = (talk.run() for talk in talks)
+        replies = await together(runs) if self.rotated and not self.in_turn else [await run for run in runs]
         if self.scoring == "logprob" and all(reply.logprobs for reply in replies):
             fields = self._likeliest(item, order, talks, replies)
         elif self.scoring == "logprob" and replies[0].text:
@@ -241,13 +246,15 @@ class _Talk:
 
 
 def choose_scoring(spec: ModelSpec, method: Method, settings: Settings, wanted: str | None = None) -> Scoring:
-    """A prompt that may ask for reasoning is scored by letters only if the user says so."""
-    possible = spec.provider == "hf" and not method.reasons and settings.reasoning_effort in (None, "none")
+    """A server, or a prompt that may ask for reasoning, is scored by letters only if the user says so."""
+    has_scores = spec.provider == "hf" or (spec.provider == "openai" and bool(spec.url))
+    possible = has_scores and not method.reasons and settings.reasoning_effort in (None, "none")
     if wanted not in (None, "text", "logprob"):
         raise InputError(unknown("scoring", str(wanted), ["text", "logprob"]))
     if wanted == "logprob" and not possible:
         raise InputError(
-            f"{spec.label}, {method.name}: logprob scoring needs an hf/ model that answers at once, so a method "
-            "without -cot and no --reasoning-effort."
+            f"{spec.label}, {method.name}: logprob scoring needs an hf/ or openai/NAME@URL model that answers at once, "
+            "so a method without -cot and no --reasoning-effort."
         )
-    return "logprob" if wanted == "logprob" or (possible and not wanted and method.reasons is False) else "text"
+    is_default = possible and not wanted and spec.provider == "hf" and method.reasons is False
+    return "logprob" if wanted == "logprob" or is_default else "text"

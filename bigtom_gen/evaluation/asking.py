@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 from bigtom_gen.core.errors import BigtomError
 from bigtom_gen.core.failures import CallFailed
+from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import Item
 from bigtom_gen.core.ladders import level_of
 from bigtom_gen.core.own_code import blaming
@@ -30,6 +31,14 @@ class Entrant(NamedTuple):
 
 def answers_in(run: Run) -> dict[tuple[Any, ...], Result]:
     return {(result.series, result.question): result for result in run.results if result.status != "error"}
+
+
+def _lanes(jobs: Sequence[tuple[Candidate, Trial]], items: Mapping[str, Item]) -> list[list[int]]:
+    """Of those that go in turn, each scenario's, sorted so that each shares the most with the one before."""
+    own = ((items[question[0]], index) for index, (candidate, question) in enumerate(jobs) if candidate.in_turn)
+    ordered = sorted(own, key=lambda pair: (pair[0].rules, pair[0].story, pair[0].question))
+    lanes = grouped(ordered, lambda pair: (id(jobs[pair[1]][0]), pair[0].scenario_id)).values()
+    return sorted([index for _, index in lane] for lane in lanes)
 
 
 async def ask_all(
@@ -71,14 +80,17 @@ async def ask_all(
         results: dict[int, Result] = {}
         model.is_proven = any((each.asked.series, question) in answered for each, question in jobs)
 
-        async def ask(index: int) -> None:
-            results[index] = await answer(model, *jobs[index])
-            advance()
+        async def ask(lane: Sequence[int]) -> None:
+            for index in lane:
+                results[index] = await answer(model, *jobs[index])
+                advance()
 
         # Local models take turns, so that one is in memory at a time.
         async with memory if model.backend.is_local else nullcontext():
             # With twice as many workers as turns, a request is ready whenever a turn is free.
-            await for_each(range(len(jobs)), ask, 2 * max(model.concurrency, (grader or model).concurrency))
+            singly = [[index] for index, (candidate, _) in enumerate(jobs) if not candidate.in_turn]
+            await for_each(singly, ask, 2 * max(model.concurrency, (grader or model).concurrency))
+            await for_each(_lanes(jobs, items), ask, model.concurrency)
             if model.backend.is_local and model is not grader and len(entrants) > 1:
                 await model.backend.close()
         return [results[index] for index in range(len(jobs))]

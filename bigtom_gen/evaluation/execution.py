@@ -52,7 +52,11 @@ def _entrants(plan: Plan, pool: Pool, run: Run) -> list[Entrant]:
         for method in plan.methods:
             scoring = choose_scoring(model.spec, method, entry.settings, plan.scoring)
             rotated = scoring == "logprob" and not plan.both_orders
-            new = Candidate(label, model, method, scoring, grader, grader_label, rotated, entry.system, plan.kinds)
+            in_turn = scoring == "logprob" and not model.backend.is_local
+            if in_turn and model.is_batched:
+                raise InputError(f"{label}: log-probabilities are not read from batches. Leave --batch out.")
+            way = (scoring, grader, grader_label, rotated, entry.system, plan.kinds, in_turn)
+            new = Candidate(label, model, method, *way)
             # Settings that have no bearing on an answer give the same series twice.
             if all(new.asked.series != old.asked.series for each in entrants.values() for old in each.candidates):
                 candidates.append(new)

@@ -67,7 +67,7 @@ def bearing(settings: Mapping[str, Any], *, on_text: bool, on_scores: bool) -> d
     return {
         name: value
         for name, value in settings.items()
-        if (on_text and name != SCORED) or (on_scores and name in ("dtype", SCORED))
+        if (on_text and name != SCORED) or (on_scores and name in ("dtype", "extra", SCORED))
     }
 
 

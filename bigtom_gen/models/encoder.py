@@ -13,7 +13,7 @@ from huggingface_hub import cached_assets_path
 from bigtom_gen.core.files import write_bytes
 from bigtom_gen.core.seeds import digest
 from bigtom_gen.core.text import STOP_WORDS
-from bigtom_gen.models.backends.local.loading import quieten_loading
+from bigtom_gen.models.backends.local.weights import quieten_loading
 
 NAME = "sentence-transformers/all-MiniLM-L6-v2"
 BATCH, COMMON_WORDS = 64, 12_000

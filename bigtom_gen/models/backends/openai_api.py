@@ -19,6 +19,7 @@ from bigtom_gen.models.backends.endings import error_status, require_whole_promp
 from bigtom_gen.models.backends.endpoints import Endpoint
 from bigtom_gen.models.backends.http_errors import Errors, field_of, is_too_long, require_whole
 from bigtom_gen.models.backends.posting import Posted, Poster
+from bigtom_gen.models.backends.server_scores import scoring_body, with_scores
 from bigtom_gen.models.calls import Outcome
 
 _OTHER_CAP = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
@@ -52,6 +53,8 @@ class OpenAIBackend(Backend, BatchApi):
                 status, headers, body = await self._post(request)
         if status < 300:
             outcome = self._outcome(200, body)
+            if request.choices and isinstance(outcome, Reply):
+                outcome = with_scores(self._spec.label, request, body, outcome)
         else:
             body = body.get("error", body) if isinstance(body, dict) else body
             outcome = self._errors.outcome(status, body, headers)
@@ -61,6 +64,8 @@ class OpenAIBackend(Backend, BatchApi):
 
     async def _post(self, request: Request) -> Posted:
         """Where the server says that it does not know a field, use the other form of it, now and from then on."""
+        if request.choices:
+            return await self._poster.post(scoring_body(self._spec.name, request))
         cap_name = self._limit_name if request.is_limited else self._cap_name
         json_mode, has_switched = self._json_mode, False
         while True:

@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 from bigtom_gen.core.interfaces import Backend
 from bigtom_gen.core.requests import Reply, Request, Settings
-from bigtom_gen.core.seeds import draw
 from bigtom_gen.models.backends.local.loading import LocalModel
+from bigtom_gen.models.backends.local.rows import MOST_ROWS
 from bigtom_gen.models.calls import Outcome, settle
 from bigtom_gen.models.spec import ModelSpec
-
-TEXT_BATCH = 8
 
 
 class Job(NamedTuple):
@@ -62,7 +60,7 @@ class LocalBackend(Backend):
 
     async def _run_some(self) -> None:
         jobs = self._take()
-        steps = self._model.answer([job.request for job in jobs], seed_of(jobs))
+        steps = self._model.answer([job.request for job in jobs])
         try:
             while (outcomes := await asyncio.to_thread(lambda: next(steps, None))) is not None:
                 deliver(jobs, outcomes)
@@ -76,14 +74,10 @@ class LocalBackend(Backend):
             return bool(job.request.choices), job.request.scenario if one_scenario and job.request.choices else ""
 
         first = kind(self._queue[0])
-        jobs = [job for job in self._queue if kind(job) == first][: None if first[0] else TEXT_BATCH]
+        jobs = [job for job in self._queue if kind(job) == first][: None if first[0] else MOST_ROWS]
         taken = {job.future for job in jobs}
         self._queue = [job for job in self._queue if job.future not in taken]
         return jobs
-
-
-def seed_of(jobs: Sequence[Job]) -> int:
-    return draw(2**31, [job.request.id for job in jobs])
 
 
 def deliver(jobs: Sequence[Job], outcomes: Mapping[int, Outcome]) -> None:

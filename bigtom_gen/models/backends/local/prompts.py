@@ -33,6 +33,14 @@ class Prompter:
         off = {"thinking": "off"} if self._effort else {}
         return {SCORED: "after an empty thought", **off} if self._closing else {}
 
+    @property
+    def thinks(self) -> bool:
+        """Whether a reply that is left free begins with a thought."""
+        if not self.tokenizer.chat_template or self._effort == "none":
+            return False
+        is_switched = self._rendered(_PROBE, **self._switches) != self._rendered(_PROBE, enable_thinking=False)
+        return bool(is_switched or self._closing or "reasoning_effort" in self.tokenizer.chat_template)
+
     def encode(self, request: Request) -> list[int]:
         return self._tokens(self.text(request))
 

@@ -17,7 +17,7 @@ from bigtom_gen.core.failures import CallFailed, Exhausted
 from bigtom_gen.core.files import release
 from bigtom_gen.core.requests import Request, Settings
 from bigtom_gen.core.text import one_line
-from bigtom_gen.models.backends.local.backend import Job, LocalBackend, deliver, seed_of
+from bigtom_gen.models.backends.local.backend import Job, LocalBackend, deliver
 from bigtom_gen.models.backends.local.loading import LocalModel
 from bigtom_gen.models.calls import Outcome
 from bigtom_gen.models.spec import ModelSpec
@@ -35,10 +35,10 @@ class _Worker:
             return error
         return release(), self._model.revision()
 
-    def answer(self, requests: Sequence[Request], seed: int) -> dict[int, Outcome]:
+    def answer(self, requests: Sequence[Request]) -> dict[int, Outcome]:
         outcomes: dict[int, Outcome] = {}
         try:
-            for part in self._model.answer(requests, seed):
+            for part in self._model.answer(requests):
                 outcomes |= part
         except (InputError, CallFailed) as error:
             return dict.fromkeys(range(len(requests)), error) | outcomes
@@ -125,7 +125,7 @@ class RayBackend(LocalBackend):
 
     async def _send(self, worker: Any, jobs: list[Job]) -> None:
         try:
-            deliver(jobs, await worker.answer.remote([job.request for job in jobs], seed_of(jobs)))
+            deliver(jobs, await worker.answer.remote([job.request for job in jobs]))
         except RayError as error:
             self._lose(worker, error)
             self._enqueue(jobs)
