@@ -72,17 +72,21 @@ def main() -> None:
     with TemporaryDirectory() as name, server(0) as url:
         folder = Path(name)
         splits = [grow(folder / str(size), size) for size in SIZES]
-        pairs = ("--condition", "*_forward_belief_*_belief")
         jobs = {
             "eval": lambda split: measure(*BIGTOM, "eval", split, "--model", f"openai/m@{url}", "-o", f"{split}-run"),
             "report": lambda split: measure(*BIGTOM, "report", f"{split}-run"),
-            "audit": lambda split: measure(*BIGTOM, "audit", split, *pairs, "--no-encoder"),
+            "audit": lambda split: measure(*BIGTOM, "audit", split, "--suite", "robust", "--no-encoder"),
             "near-duplicates": lambda split: (near_duplicates(split), None),
         }
-        for job in sys.argv[1:] or ["expand", "import", *jobs]:
+        for job in sys.argv[1:] or ["expand", "million", "import", *jobs]:
             if job == "expand":
                 seconds, memory = measure(*BIGTOM, "expand", grow(folder / "million", MILLION_ITEMS))
                 print(f"expand, {25 * MILLION_ITEMS:,} items: {seconds:.1f} s, {memory:.0f} MB", flush=True)
+            elif job == "million":
+                asked = ("eval", grow(folder / "asked", MILLION_ITEMS), "--model", f"openai/m@{url}", "-o")
+                for command in (asked, ("report",)):
+                    seconds, memory = measure(*BIGTOM, *command, folder / "answers")
+                    print(f"{command[0]}, {25 * MILLION_ITEMS:,} answers: {seconds:.0f} s, {memory:.0f} MB", flush=True)
             elif job == "import":
                 for file in question_sets(folder):
                     seconds, memory = measure(*BIGTOM, "import", file, folder / file.suffix[1:])

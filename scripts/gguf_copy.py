@@ -2,8 +2,8 @@
 
     python scripts/gguf_copy.py REPO FILE
 
-`llama-quantize FILE OTHER Q8_0` then makes a smaller one. llama.cpp's own converter takes many more models, and is not in
-its packages.
+`llama-quantize FILE OTHER Q8_0` then makes a smaller one. llama.cpp's own converter takes many more models, and is
+not in its packages.
 """
 
 import json

@@ -164,7 +164,7 @@ def test_a_run_refuses_other_items_and_another_model_under_the_same_label(bigtom
         ("split --model file/f --condition forward", "unknown condition 'forward'"),
         ("split --model file/f --limit 0", "limit must be at least 1"),
         ("split --model file/f --max-tokens 0", "max-tokens must be at least 1"),
-        ("split --model file/f --scoring logprob", "needs an hf/ model"),
+        ("split --model file/f --scoring logprob", "needs an hf/ or openai/"),
         ("split --model file/f --suite paper --suite robust", "--suite is given 2 times"),
         ("split --model file/f --temperature 0 --temperature=1", "--temperature is given 2 times"),
         ("split --model file/f --price f=1/1 --price f=2/2", "--price is given twice"),

@@ -65,7 +65,7 @@ MaxTokens = Annotated[int | None, Option(help="Cap on a reply's tokens, reasonin
 Temperature = Annotated[float | None, Option(help="Sent only if given; hf/ is greedy without.", rich_help_panel=_CALLS)]
 TopP = Annotated[float | None, Option(help="Sent only if given.", rich_help_panel=_CALLS)]
 Effort = Annotated[str | None, Option(help="Such as low, medium or high.", rich_help_panel=_CALLS)]
-Device = Annotated[str | None, Option(help="For hf/: cpu, cuda or mps. Default: the best.", rich_help_panel=_CALLS)]
+Device = Annotated[str | None, Option(help="For hf/: cpu, cuda, mps, or auto to spread it.", rich_help_panel=_CALLS)]
 Dtype = Annotated[str | None, Option(help="For hf/: float32, bfloat16 or float16.", rich_help_panel=_CALLS)]
 Concurrency = Annotated[int | None, Option(help="Calls in flight per model. APIs: 16.", rich_help_panel=_CALLS)]
 Timeout = Annotated[float | None, Option(help="Seconds for one try of a call. Default: 1200.", rich_help_panel=_CALLS)]

@@ -34,7 +34,7 @@ def evaluate(
         bool, Option("--both-orders", help="Ask each item with every option at every position.")
     ] = False,
     samples: Annotated[int, Option(help="How often each item is asked.")] = 1,
-    scoring: Annotated[str | None, Option(help="text, or logprob (the default for hf/ without -cot).")] = None,
+    scoring: Annotated[str | None, Option(help="text, or logprob: of hf/ (its default) or a server.")] = None,
     grader: Annotated[str | None, Option(help="A model that settles unread replies, and long open answers.")] = None,
     seed: options.Seed = 0,
     template: options.OtherTemplate = None,

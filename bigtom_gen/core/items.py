@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from string import ascii_uppercase
 from typing import Any
 
 from bigtom_gen.core.errors import InputError
+from bigtom_gen.core.grouping import shared
 from bigtom_gen.core.seeds import digest
 
 # The index of an option, the indices of several, or nothing.
@@ -100,6 +101,12 @@ class Item:
             factors={name: str(level) for name, level in (factors or {}).items()},
             rules=rules,
         )
+
+    def compact(self) -> "Item":
+        """The same item, which shares its texts with its neighbours."""
+        texts: dict[str, Any] = {name: shared(text) for name, text in vars(self).items() if isinstance(text, str)}
+        factors = {shared(name): shared(level) for name, level in self.factors.items()}
+        return replace(self, **texts, options=shared(tuple(map(shared, self.options))), factors=factors)
 
     def retold(self, story: str) -> "Item":
         fields: dict[str, Any] = vars(self) | {"story": story, "group": self.group.removeprefix(f"{self.scenario_id}/")}

@@ -1,7 +1,7 @@
 """Putting one item to one model."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 from typing import Any, Protocol, cast
@@ -119,7 +119,8 @@ class Candidate:
             return stored
         read = await self._read(item, Question.of(item, self.kinds[item.kind], stored.order), Reply(text=stored.reply))
         names = ("status", "choice", "parsed", "rating", "correct", "score", "graded")
-        return stored.model_copy(update={name: read.get(name) for name in names})
+        changes: dict[str, Any] = {name: read.get(name) for name in names}
+        return replace(stored, **changes)
 
     def _talks(self, item: Item, order: Order, sample: int, *, is_rehearsal: bool = False) -> list["_Talk"]:
         questions = (

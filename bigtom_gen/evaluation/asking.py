@@ -77,23 +77,22 @@ async def ask_all(
     async def ask_model(entrant: Entrant, advance: Callable[[], None]) -> list[Result]:
         model, grader, candidates = entrant
         jobs = [(candidate, question) for candidate in candidates for question in questions(candidate)]
-        results: dict[int, Result] = {}
+        results: list[Any] = [None] * len(jobs)
         model.is_proven = any((each.asked.series, question) in answered for each, question in jobs)
 
-        async def ask(lane: Sequence[int]) -> None:
-            for index in lane:
-                results[index] = await answer(model, *jobs[index])
-                advance()
+        async def ask(index: int) -> None:
+            results[index] = await answer(model, *jobs[index])
+            advance()
 
         # Local models take turns, so that one is in memory at a time.
         async with memory if model.backend.is_local else nullcontext():
             # With twice as many workers as turns, a request is ready whenever a turn is free.
-            singly = [[index] for index, (candidate, _) in enumerate(jobs) if not candidate.in_turn]
+            singly = [index for index, (candidate, _) in enumerate(jobs) if not candidate.in_turn]
             await for_each(singly, ask, 2 * max(model.concurrency, (grader or model).concurrency))
-            await for_each(_lanes(jobs, items), ask, model.concurrency)
+            await for_each(_lanes(jobs, items), lambda lane: for_each(lane, ask, 1), model.concurrency)
             if model.backend.is_local and model is not grader and len(entrants) > 1:
                 await model.backend.close()
-        return [results[index] for index in range(len(jobs))]
+        return results
 
     with progress_bar("answers", sum(len(questions(c)) for each in entrants for c in each.candidates)) as advance:
         answers = await asyncio.gather(*(ask_model(entrant, advance) for entrant in entrants))

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
@@ -82,7 +82,7 @@ async def _evaluate(plan: Plan, dispatch: Dispatch) -> Run:
     async with open_pool(plan.folder, dispatch) as pool:
         run = _open_run(plan)
         await recover(run, pool.journal)
-        before = replace(run, manifest=deepcopy(run.manifest), asked=[asked.model_copy() for asked in run.asked])
+        before = replace(run, manifest=deepcopy(run.manifest), asked=list(map(copy, run.asked)))
         entrants = _entrants(plan, pool, run)
         pool.check_ready()
         ways = [candidate.asked for entrant in entrants for candidate in entrant.candidates]
@@ -138,7 +138,7 @@ def _give_up_reworded(run: Run, ways: list[Asked], questions: set[Trial]) -> Non
     """A prompt or code that has been changed can no longer be asked, so what it lacks would be missing for ever."""
     now = {way.series for way in ways}
     for old in (old for old in run.asked if old.series not in now):
-        if any(old.model_copy(update={"prompt": way.prompt}).series == way.series for way in ways):
+        if any(replace(old, prompt=way.prompt, questions=[]).series == way.series for way in ways):
             lacking = questions - {question for series, question in answers_in(run) if series == old.series}
             old.questions = [question for question in old.questions if question not in lacking]
             run.results = [row for row in run.results if row.series != old.series or row.question not in lacking]

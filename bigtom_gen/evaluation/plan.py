@@ -106,9 +106,8 @@ def plan_of(source: ItemSource, entries: Sequence[Entry], folder: Path, choices:
         kinds, first = with_kinds([*as_list(suite.family.kinds), *choices.kinds]), split.scenarios[: choices.limit]
         # What a run holds already is checked against the whole split.
         is_ladder = isinstance(suite.family, Ladder)
-        items = list(
-            suite.expand(split.scenarios if (folder / "run.json").exists() and not is_ladder else first, choices.seed)
-        )
+        expanded = split.scenarios if (folder / "run.json").exists() and not is_ladder else first
+        items = [item.compact() for item in suite.expand(expanded, choices.seed)]
         earlier = _earlier_levels(split, suite, folder, items, choices.seed) if is_ladder else []
         scenarios = {scenario.id for scenario in first}
         manifest = RunManifest.of(SplitUsed.of(split, folder), suite, choices.seed)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from statistics import fmean
 from typing import Any
 
-from bigtom_gen.core.grouping import grouped
+from bigtom_gen.core.grouping import grouped, shared
 from bigtom_gen.core.items import Order, orders_of
 from bigtom_gen.stats.estimates import Estimate, share_of
 from bigtom_gen.store.frames import Frame
@@ -25,9 +26,11 @@ def measure_position(answered: Frame) -> Position:
     rows = answered.loc[
         answered["kind"] == "choice", ["scenario_id", "item_id", "sample", "answer", "order", "choice", "by_order"]
     ]
-    for own in grouped(rows.itertuples(), lambda row: (row.item_id, row.sample)).values():
+    # An item's answers stand together.
+    by_item = (grouped(own, lambda row: row.sample) for _, own in groupby(rows.itertuples(), lambda row: row.item_id))
+    for own in (own for by_sample in by_item for own in by_sample.values()):
         picks = [pick for row in own for pick in _picks(row)]
-        first += [(own[0].scenario_id, choice == order[0]) for order, choice in picks]
+        first += [shared((own[0].scenario_id, choice == order[0])) for order, choice in picks]
         keys += [own[0].answer == order[0] for order, _ in picks]
         consistent += [(own[0].scenario_id, len({choice for _, choice in picks}) == 1)] if len(picks) > 1 else []
     return Position(share_of(first), fmean(keys) if keys else None, share_of(consistent))

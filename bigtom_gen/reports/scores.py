@@ -16,19 +16,25 @@ from bigtom_gen.store.results import Status
 
 def parts(answers: Frame, column: str) -> Iterator[tuple[Any, Frame]]:
     """The answers for each value of a column, in the order in which those first come."""
-    yield from answers.groupby(column, sort=False)
+    codes, values = answers[column].factorize()
+    return ((value, where(answers, codes == code)) for code, value in enumerate(values))
+
+
+def where(answers: Frame, wanted: Any) -> Frame:
+    """No copy is made if all are wanted."""
+    return answers if wanted.all() else answers[wanted]
 
 
 def scored(answers: Frame) -> Frame:
-    return answers[answers["status"] != "error"]
+    return where(answers, answers["status"] != "error")
 
 
 def answered(answers: Frame) -> Frame:
-    return answers[answers["status"] == "answered"]
+    return where(answers, answers["status"] == "answered")
 
 
 def keyed(answers: Frame) -> Frame:
-    return answers[answers["score"].notna()]
+    return where(answers, answers["score"].notna())
 
 
 def outcomes(answers: Frame, joint: bool = False) -> Outcomes:

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
 from typing import Any, Generic, TypeVar
 
+from bigtom_gen.core.grouping import shared
 from bigtom_gen.core.items import OPEN
 from bigtom_gen.core.open_items import keys_of
 from bigtom_gen.core.reading.open_answers import mentions, normalised
@@ -83,7 +86,7 @@ class Table:
 def tabulate(series: Series, layout: Layout, study: Sample | None = None) -> Table:
     """The humans are those of the study if there is one, and else the published ones."""
     answers = series.answers
-    with_key = answers[answers["kind"] != "rating"]
+    with_key = scores.where(answers, answers["kind"] != "rating")
     rows = [_row(series.suite, part, own) for part, own in partition(with_key, layout, scores.outcomes)]
     if study:
         measured = {
@@ -99,9 +102,7 @@ def tabulate(series: Series, layout: Layout, study: Sample | None = None) -> Tab
         suite=series.suite,
         suite_version=series.run.manifest.suite_version,
         item_set=series.item_set,
-        **series.way.model_dump(include={"model", "method", "scoring", "settings", "prompt", "grader"}),
-        system=series.way.system,
-        rotated=series.way.rotated,
+        **series.way.way,
         complete=not statuses["error"],
         accuracy=scores.accuracy(answers),
         accuracy_answered=scores.accuracy(answered),
@@ -129,15 +130,11 @@ def human_rows(answers: Frame, layout: Layout) -> list[Cells[Estimate]]:
 
 def partition(answers: Frame, layout: Layout, measure: Callable[[Frame, bool], T]) -> Iterator[tuple[Cells[T], Frame]]:
     """Yield each row's cells, and its answers. `measure` takes a cell's answers, and whether it is the joint one."""
-    factors = list(map(factors_of, answers["factors"], answers["condition"]))
-    levels = [own.get(layout.columns or "") for own in factors]
-    answers = answers.filter(items=_MEASURED).assign(
-        _row=[row_levels(own, layout) for own in factors],
-        _column=[layout.words(layout.columns, level) if layout.columns and level else ALL for level in levels],
-        _rank=[_numbers(own, [*layout.rows, layout.columns]) for own in factors],
-    )
+    placed = map(partial(_place, layout), answers["factors"], answers["condition"])
+    rows, cells_of, ranks = zip(*placed, strict=True) if len(answers) else ((), (), ())
+    answers = answers.filter(items=_MEASURED).assign(_row=list(rows), _column=list(cells_of), _rank=list(ranks))
     across = answers[answers.groupby("group")["inference"].transform("nunique") > 1]
-    for inference, of_inference in [*scores.parts(answers, "inference"), (ALL_RIGHT, across)]:
+    for inference, of_inference in chain(scores.parts(answers, "inference"), [(ALL_RIGHT, across)]):
         for pairs, of_row in scores.parts(of_inference.sort_values("_rank", kind="stable"), "_row"):
             cells = {name: measure(of_cell, False) for name, of_cell in scores.parts(of_row, "_column")}
             if layout.overall:
@@ -145,6 +142,13 @@ def partition(answers: Frame, layout: Layout, measure: Callable[[Frame, bool], T
             cells[JOINT] = measure(of_row, True)
             label = ", ".join(filter(None, (layout.words(*pair) for pair in pairs)))
             yield Cells(inference, dict(pairs), label, cells), of_row
+
+
+def _place(layout: Layout, factors: dict[str, str], condition: str) -> tuple[Any, ...]:
+    """An answer's row, column and rank."""
+    own = factors_of(factors, condition)
+    column = layout.words(layout.columns, level) if layout.columns and (level := own.get(layout.columns)) else ALL
+    return shared((row_levels(own, layout), column, _numbers(own, [*layout.rows, layout.columns])))
 
 
 def _numbers(factors: Mapping[str, str], names: Sequence[str | None]) -> tuple[int, ...]:

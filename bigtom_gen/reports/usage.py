@@ -25,8 +25,9 @@ class Usage:
 
 def measure_usage(series: Series, prices: Prices) -> Usage:
     calls: dict[object, tuple[int | None, int | None]] = {}
-    answers = scored(series.answers).astype(object)
-    for row in answers.where(answers.notna(), None).itertuples():
+    answers = scored(series.answers)
+    tokens_of = {name: answers[name].to_numpy(object, na_value=None) for name in ("input_tokens", "output_tokens")}
+    for row in answers.assign(**tokens_of).itertuples():
         steps = [row.first_step, *(row.later_steps or ())] if row.first_step else []
         calls |= {step.call: (step.input_tokens, step.output_tokens) for step in steps}
         # A method may give up after a step, or put its reply together itself.

@@ -1,14 +1,16 @@
 """Scenarios, items and answers as pandas frames. pandas is slow to load, so that happens on use."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
+from itertools import chain
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from bigtom_gen.core.items import Item
 from bigtom_gen.core.printable import record_of
 from bigtom_gen.core.scenarios import Scenario
-from bigtom_gen.store.results import Result
+from bigtom_gen.store.results import RESULT_FIELDS, Result
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -18,7 +20,7 @@ Frame: TypeAlias = "DataFrame"
 # A frame has this column if its scores weigh every item alike, and not every scenario.
 BY_QUESTION = "_by_question"
 _ITEM = [field.name for field in fields(Item)]
-_TAKEN = {*_ITEM, *Result.model_fields, "run", "series"}
+_TAKEN = {*_ITEM, *RESULT_FIELDS, "run", "series"}
 # Other columns keep their Python values, None among them.
 _TYPES = {"correct": "boolean", "score": float, "sample": int, "group_size": int, "seconds": float}
 _TYPES |= dict.fromkeys(["graded", "rotated"], bool) | dict.fromkeys(["input_tokens", "output_tokens"], "Int64")
@@ -29,11 +31,24 @@ def column_of(factor: str) -> str:
     return f"factor_{factor}" if factor in _TAKEN else factor
 
 
-def frame_of(rows: Sequence[Mapping[str, Any]], columns: Iterable[str] = ()) -> Frame:
+def frame_of(rows: Sequence[Mapping[str, Any]], columns: Iterable[str]) -> Frame:
+    return _frame((name, [row.get(name) for row in rows]) for name in columns)
+
+
+def _frame(columns: Iterable[tuple[str, list[Any]]]) -> Frame:
+    """Only one column at a time is held twice."""
     import pandas as pd
 
-    names = dict.fromkeys(columns) or dict.fromkeys(name for row in rows for name in row)
-    return pd.DataFrame({n: pd.Series([row.get(n) for row in rows], dtype=_TYPES.get(n, object)) for n in names})
+    return pd.DataFrame({name: pd.Series(own, dtype=_TYPES.get(name, object)) for name, own in columns}, copy=False)
+
+
+def _fields(records: Sequence[object], names: Iterable[str]) -> Iterator[tuple[str, list[Any]]]:
+    return ((name, list(map(attrgetter(name), records))) for name in names)
+
+
+def _factors(items: Sequence[Item]) -> Iterator[tuple[str, list[Any]]]:
+    names = dict.fromkeys(name for item in items for name in item.factors)
+    return ((column_of(name), [item.factors.get(name) for item in items]) for name in names)
 
 
 def scenarios_frame(scenarios: Sequence[Scenario]) -> Frame:
@@ -45,16 +60,14 @@ def scenarios_frame(scenarios: Sequence[Scenario]) -> Frame:
 
 
 def items_frame(items: Sequence[Item]) -> Frame:
-    rows = [vars(item) | {column_of(name): level for name, level in item.factors.items()} for item in items]
-    return frame_of(rows, () if rows else _ITEM)
+    return _frame(chain(_fields(items, _ITEM), _factors(items)))
 
 
 def answers_frame(items: Sequence[Item], results: Sequence[Result], *, by_question: bool = False) -> Frame:
     """A row for each result, in their order, with its item's fields and factors."""
-    answers = frame_of(list(map(vars, results)), Result.model_fields).assign(
-        **{BY_QUESTION: True} if by_question else {}
-    )
-    return answers.merge(items_frame(items).rename(columns={"id": "item_id"}), on="item_id", how="left")
+    own = list(map({item.id: item for item in items}.__getitem__, map(attrgetter("item_id"), results)))
+    answers = _frame(chain(_fields(results, RESULT_FIELDS), _fields(own, _ITEM[1:]), _factors(own)))
+    return answers.assign(**{BY_QUESTION: True} if by_question else {})
 
 
 def flattened(frame: Frame) -> Frame:

@@ -1,10 +1,14 @@
 """The rows of a run: what was asked, and what was answered."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import fields, replace
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
+from pydantic.dataclasses import dataclass
 
+from bigtom_gen.core.files import adapter_of
+from bigtom_gen.core.grouping import shared
 from bigtom_gen.core.items import Choice
 
 Scoring = Literal["text", "logprob"]
@@ -28,13 +32,15 @@ class StepTaken(BaseModel):
     output_tokens: int | None
 
 
-class Way(BaseModel):
+# A run may have a million rows, and a pydantic model takes six times the memory.
+@dataclass(slots=True, kw_only=True)
+class Way:
     """How a model was asked: what answers must share to be pooled. `rotated` scores each option at every position."""
 
     model: str
     method: str
     scoring: Scoring
-    settings: dict[str, Any] = {}
+    settings: dict[str, Any] = Field(default_factory=dict)
     prompt: str | None = None
     system: str | None = if_given()
     grader: str | None = None
@@ -42,11 +48,11 @@ class Way(BaseModel):
 
     @property
     def way(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in Way.model_fields}
+        return {field.name: getattr(self, field.name) for field in fields(Way)}
 
     @property
     def series(self) -> tuple[Any, ...]:
-        return *self.measure, self.settings.get("max_tokens"), self.prompt, self.grader, self.rotated
+        return shared((*self.measure, self.settings.get("max_tokens"), self.prompt, self.grader, self.rotated))
 
     @property
     def measure(self) -> tuple[Any, ...]:
@@ -54,11 +60,20 @@ class Way(BaseModel):
         settings = tuple(sorted((name, repr(value)) for name, value in self.settings.items() if name != "max_tokens"))
         return self.model, self.method, self.scoring, settings, self.system
 
+    def to_json(self) -> str:
+        return adapter_of(type(self)).dump_json(self).decode()
 
+
+@dataclass(slots=True, kw_only=True)
 class Asked(Way):
     """A row of asked.jsonl: all that commands have asked of one series."""
 
-    questions: list[Trial] = []
+    questions: list[Trial] = Field(default_factory=list)
+
+    def sharing(self, ids: Mapping[str, str]) -> "Asked":
+        """Hold the items' own ids, and no copies."""
+        self.questions = [(ids.get(name, name), shared(order), sample) for name, order, sample in self.questions]
+        return self
 
     def unanswered(self, question: Trial, error: str) -> "Result":
         item_id, order, sample = question
@@ -66,10 +81,11 @@ class Asked(Way):
         return Result(**self.way, item_id=item_id, order=order, sample=sample, **blank)
 
     def overflowed(self, question: Trial, why: str) -> "Result":
-        scored = {"status": "overflow", "correct": False, "score": 0.0, "error": None, "reason": why}
-        return self.unanswered(question, why).model_copy(update=scored)
+        unanswered = self.unanswered(question, why)
+        return replace(unanswered, status="overflow", correct=False, score=0.0, error=None, reason=why)
 
 
+@dataclass(slots=True, kw_only=True)
 class Result(Way):
     """A row of results.jsonl. `choice` and `logprobs` follow the item's own options, and `order` is as shown.
 
@@ -104,15 +120,20 @@ class Result(Way):
     seconds: float | None = if_given()
     quality: dict[str, int] | None = if_given()
 
-    def model_post_init(self, _: Any) -> None:
+    def __post_init__(self) -> None:
+        self.order, self.reply = shared(self.order), shared(self.reply)
         if self.score is None and self.correct is not None:
-            self.score = float(self.correct)
+            self.score = 1.0 if self.correct else 0.0
+
+    def sharing(self, ids: Mapping[str, str]) -> "Result":
+        self.item_id = ids.get(self.item_id, self.item_id)
+        return self
 
     def keys(self) -> Iterable[str]:
-        return vars(self).keys()
+        return RESULT_FIELDS
 
     def __getitem__(self, name: str) -> Any:
-        return vars(self)[name]
+        return getattr(self, name)
 
     @property
     def question(self) -> Trial:
@@ -124,5 +145,6 @@ class Result(Way):
         return self.series, self.question, self.participant
 
 
+RESULT_FIELDS = [field.name for field in fields(Result)]
 # So that pandas takes a list of results for rows with named columns.
 Mapping.register(Result)

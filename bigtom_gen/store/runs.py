@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from bigtom_gen.core.errors import InputError
-from bigtom_gen.core.files import StrPath, read_manifest, read_records, release, write_lines
+from bigtom_gen.core.files import StrPath, adapter_of, read_manifest, read_records, release, stream_records, write_lines
 from bigtom_gen.core.items import LETTERED, Item
 from bigtom_gen.families.kinds import KINDS
 from bigtom_gen.families.suites import Layout, Suite
@@ -23,7 +23,7 @@ from bigtom_gen.store.splits import Role, Split
 
 FORMAT = 1
 ASKED = "asked.jsonl"
-W = TypeVar("W", bound=Way)
+W = TypeVar("W", Asked, Result)
 
 
 class SplitUsed(BaseModel):
@@ -138,7 +138,7 @@ class Run:
         self.save_manifest()
         write_lines(self.path / "items.jsonl", (item.to_json() for item in self.items))
         if self.asked:
-            write_lines(self.path / ASKED, (asked.model_dump_json() for asked in self.asked))
+            write_lines(self.path / ASKED, (asked.to_json() for asked in self.asked))
 
     @contextmanager
     def appending(self) -> Iterator[Callable[[Result], object]]:
@@ -147,12 +147,12 @@ class Run:
         with path.open("ab", buffering=0) as file:
             # The last line may have lost its end.
             file.write(b"\n" if file.tell() else b"")
-            yield lambda result: file.write(f"{result.model_dump_json()}\n".encode())
+            yield lambda result: file.write(f"{result.to_json()}\n".encode())
 
     def save_results(self) -> None:
         if self.damaged:
             shutil.copyfile(self.path / "results.jsonl", self.path / "results.jsonl.damaged")
-        write_lines(self.path / "results.jsonl", (result.model_dump_json() for result in self.results))
+        write_lines(self.path / "results.jsonl", (result.to_json() for result in self.results))
         self.damaged = 0
 
 
@@ -188,34 +188,35 @@ def read_run(path: Path) -> Run:
         raise InputError(f"{path} holds episodes of a game, and no answers to items. `bigtom report` shows it.")
     run = Run(path, read_manifest(path / "run.json", RunManifest, FORMAT))
     if any((path / name).exists() for name in ("items.jsonl", "results.jsonl", ASKED)):
-        run.items = read_records(path / "items.jsonl", Item)
+        run.items = [item.compact() for _, item in stream_records(path / "items.jsonl", Item)]
+    ids = {item.id: item.id for item in run.items}
     if (path / ASKED).exists():
-        run.asked, unreadable = _sound_rows(path / ASKED, Asked)
+        run.asked, unreadable = _sound_rows(path / ASKED, Asked, ids)
         run.is_planned = bool(run.asked) and not unreadable
     if (path / "results.jsonl").exists():
-        _read_results(run)
+        _read_results(run, ids)
     _check(run)
     return run
 
 
-def _read_results(run: Run) -> None:
+def _read_results(run: Run, ids: dict[str, str]) -> None:
     """A model's damaged rows can be rebuilt from the journal, and people's cannot."""
     if run.manifest.kind != "eval":
         run.results = read_records(run.path / "results.jsonl", Result)
         return
-    rows, run.damaged = _sound_rows(run.path / "results.jsonl", Result)
+    rows, run.damaged = _sound_rows(run.path / "results.jsonl", Result, ids)
     # An answer may have been appended after the failure of an earlier command.
     answered = {row.place for row in rows if row.status != "error"} if any(row.error for row in rows) else ()
     run.results = [row for row in rows if row.status != "error" or row.place not in answered]
 
 
-def _sound_rows(path: Path, kind: type[W]) -> tuple[list[W], int]:
+def _sound_rows(path: Path, kind: type[W], ids: dict[str, str]) -> tuple[list[W], int]:
     """The rows, and the number of lines that are none."""
     rows, unreadable = [], 0
     with path.open("rb") as file:
         for line in filter(bytes.strip, file):
             try:
-                rows.append(kind.model_validate_json(line.removeprefix(BOM_UTF8)))
+                rows.append(adapter_of(kind).validate_json(line.removeprefix(BOM_UTF8)).sharing(ids))
             except ValidationError:
                 unreadable += 1
     return rows, unreadable

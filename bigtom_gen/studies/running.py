@@ -132,7 +132,7 @@ class OpenStudy:
             seconds=round(time.time() - shown.time, 1),
             quality=dict(quality) or None,
         )
-        append_line(self.run.path / RESULTS, result.model_dump_json())
+        append_line(self.run.path / RESULTS, result.to_json())
         person.results.append(result)
 
     def _deal(self, person: Participant) -> None:

@@ -12,6 +12,7 @@ from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import Item
 from bigtom_gen.core.ladders import Ladder, Levels
 from bigtom_gen.core.requests import Settings
+from bigtom_gen.core.text import sentences
 from bigtom_gen.evaluation.selection import matching
 from bigtom_gen.experiments.audit.annotation import annotate, read_labels
 from bigtom_gen.experiments.audit.candidates import plain_key, with_candidates
@@ -23,7 +24,6 @@ from bigtom_gen.models.dispatch import Dispatch
 from bigtom_gen.models.spec import ModelLike, ModelSpec
 from bigtom_gen.stats.surface.shortcuts import InferenceAudit, audit_inference, thinned
 from bigtom_gen.stats.surface.solvers import FOLDS, SOLVERS, Solver, cross_validate, encoder_solver
-from bigtom_gen.stats.surface.tokens import Surface
 from bigtom_gen.store.splits import Split, expand, load_split
 
 log = logging.getLogger(__name__)
@@ -79,13 +79,12 @@ def solve(items: list[Item], encoder: bool, seed: int, by_question: bool = False
         name: [*(item for item in own if item.options), *with_candidates([i for i in own if not i.options], seed)]
         for name, own in by_inference.items()
     }
-    kept = {inference: thinned(found, seed) for inference, found in tried.items()}
-    solvers = SOLVERS | (
-        _encoder([surface for found in kept.values() for surface in found]) if encoder and any(kept.values()) else {}
-    )
+    everything = [item for own in tried.values() for item in own]
+    solvers = SOLVERS | (_encoder(everything) if encoder and everything else {})
     audits = {}
-    with progress_bar("solvers", len(kept) * len(solvers)) as advance:
-        for inference, surfaces in kept.items():
+    with progress_bar("solvers", len(tried) * len(solvers)) as advance:
+        for inference in tried:
+            surfaces = thinned(tried[inference], seed)
             scores = {}
             for name, solver in solvers.items() if len({s.item.scenario_id for s in surfaces}) > 1 else ():
                 scores[name] = cross_validate(solver, surfaces, seed, by_question=by_question)
@@ -93,14 +92,15 @@ def solve(items: list[Item], encoder: bool, seed: int, by_question: bool = False
             own = by_inference[inference]
             audits[inference] = audit_inference(own, len(tried[inference]), surfaces, scores)
             audits[inference].keys.update(Counter(plain_key(item) for item in own if not item.options).most_common())
+            surfaces.clear()
     return audits
 
 
-def _encoder(surfaces: list[Surface]) -> dict[str, Solver]:
+def _encoder(items: list[Item]) -> dict[str, Solver]:
     try:
         from bigtom_gen.models.encoder import encode
 
-        vectors = encode(text for surface in surfaces for text in (*surface.texts, *surface.item.options))
+        vectors = encode(text for item in items for text in (*sentences(item.story), *item.options))
     except ModuleNotFoundError:
         log.warning("%s", missing_extra("The sentence encoder is left out. It", "local"))
     except OSError:

@@ -3,9 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import sqrt
 from statistics import fmean
+from typing import Any
 
+import numpy as np
+
+from bigtom_gen.stats.surface.signs import by_scenario, shared_signs
 from bigtom_gen.stats.surface.tokens import RULES, Surface, negations, ngrams, shares
 
 # Thousands of cues are tried, so the bar is high. It is over scenarios, and fewer than 21 cannot reach it.
@@ -45,25 +48,18 @@ def _signs(surface: Surface) -> Iterator[str]:
 
 
 def _rule_cues(surfaces: Sequence[Surface]) -> Iterator[Cue]:
-    holders = defaultdict(list)
-    for index, surface in enumerate(surfaces):
-        for sign in _signs(surface):
-            holders[sign].append(index)
-    common = {
-        sign: indices
-        for sign, indices in holders.items()
-        if len(indices) < len(surfaces) and len({surfaces[index].item.scenario_id for index in indices}) >= MIN_Z**2
-    }
+    held, signs = shared_signs(_signs, surfaces, MIN_Z**2)
+    counts, scenarios = held.sum(axis=0), (by_scenario(surfaces) @ held).count_nonzero(axis=0)
     for rule in RULES:
-        credits = [surface.picks[rule][surface.item.keyed[0]] for surface in surfaces]
-        mean = fmean(credits)
-        above_chance = [(s, credit - 1 / len(s.options)) for s, credit in zip(surfaces, credits, strict=True)]
-        yield Cue(rule, None, len(credits), mean, None, _z(above_chance, mean - fmean(gap for _, gap in above_chance)))
-        for sign, indices in common.items():
-            total = sum(credits[index] for index in indices)
-            otherwise = (sum(credits) - total) / (len(credits) - len(indices))
-            z = _z([(surfaces[index], credits[index] - mean) for index in indices], mean)
-            yield Cue(rule, sign, len(indices), total / len(indices), otherwise, z)
+        credits = np.array([surface.picks[rule][surface.item.keyed[0]] for surface in surfaces])
+        chances, mean = np.array([1 / len(surface.options) for surface in surfaces]), fmean(credits)
+        yield Cue(rule, None, len(credits), mean, None, _z_of(surfaces, credits - chances, fmean(chances)))
+        sums, totals = by_scenario(surfaces, credits - mean) @ held, credits @ held
+        z = _z(sums.sum(axis=0), sums.power(2).sum(axis=0), scenarios, counts, mean)
+        for sign in np.flatnonzero((z >= MIN_Z) & (counts < len(surfaces))):
+            count, total = int(counts[sign]), float(totals[sign])
+            otherwise = (mean * len(credits) - total) / (len(credits) - count)
+            yield Cue(rule, signs[sign], count, total / count, otherwise, round(float(z[sign]), 4))
 
 
 def _option_cues(surfaces: Sequence[Surface]) -> Iterator[Cue]:
@@ -73,19 +69,18 @@ def _option_cues(surfaces: Sequence[Surface]) -> Iterator[Cue]:
         for gram in set.union(*grams) - set.intersection(*grams):
             credits[gram].append((surface, shares([gram in option for option in grams])[surface.item.keyed[0]]))
     for gram, found in credits.items():
-        z = _z(
-            [(surface, credit - 1 / len(surface.options)) for surface, credit in found], 1 / len(found[0][0].options)
-        )
+        own, gaps = [surface for surface, _ in found], [credit - 1 / len(s.options) for s, credit in found]
+        z = _z_of(own, gaps, 1 / len(own[0].options)) if len(own) >= MIN_Z**2 else 0.0
         yield Cue(f"the option with {gram!r}", None, len(found), fmean(credit for _, credit in found), None, z)
 
 
-def _z(gaps: Sequence[tuple[Surface, float]], expected: float) -> float:
-    """How far from zero the gaps sum, in standard errors that treat each scenario as one observation."""
-    sums: dict[str, float] = defaultdict(float)
-    for surface, gap in gaps:
-        sums[surface.item.scenario_id] += gap
+def _z_of(surfaces: Sequence[Surface], gaps: Any, expected: float) -> float:
+    sums = by_scenario(surfaces, gaps).sum(axis=1)
+    return round(float(_z(sums.sum(), sums @ sums, len(sums), len(gaps), expected)), 4)
+
+
+def _z(total: Any, squares: Any, scenarios: Any, items: Any, expected: float) -> Any:
+    """How far from zero the gaps sum, in standard errors that treat each scenario's sum as one observation."""
     # Among many options, a pick that is seldom right is often never right, and then has hardly any variance.
-    if sum(sums.values()) < 0 and expected * len(sums) < MIN_Z**2 / 2:
-        return 0.0
-    gap = abs(sum(sums.values()))
-    return gap / sqrt(sum(total**2 for total in sums.values())) if gap >= MIN_GAP * len(gaps) else 0.0
+    is_rare = (total < 0) & (expected * scenarios < MIN_Z**2 / 2)
+    return np.where(is_rare | (abs(total) < MIN_GAP * items), 0, abs(total) / np.sqrt(np.maximum(squares, 1e-12)))

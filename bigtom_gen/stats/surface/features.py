@@ -67,27 +67,19 @@ def places_and_lengths(surface: Surface) -> Features:
     return _merged(name_position(surface), counts(surface))
 
 
-def encoded(vectors: Mapping[str, Any]) -> Callable[[Surface], Any]:
-    """Features from sentence vectors, as one dense row for each option."""
-
-    def featurise(surface: Surface) -> Any:
-        story = np.array([vectors[text] for text in surface.texts])
-        options = np.array([vectors[option] for option in surface.item.options])
-        options = options - options.mean(axis=0)
-        cosines = np.zeros((len(options), 2 * MAX_SENTENCES))
-        for row, by_sentence in zip(cosines, 10 * options @ story.T, strict=True):
-            kept = min(len(by_sentence), MAX_SENTENCES)
-            row[:kept], row[-kept:] = by_sentence[:kept], by_sentence[-kept:]
-        context = np.concatenate([story[-1], story[surface.named or [0]].mean(axis=0)])
-        opening = story[: (len(story) + 1) // 2].mean(axis=0)
-        leanings = [
-            np.sign(options @ opening),
-            np.array(surface.picks["the option that the story mentions first"]) - 0.5,
-        ]
-        crossed = [3 * np.outer(leaning, context) for leaning in leanings]
-        return np.hstack([cosines, 3 * options, *crossed], dtype=np.float32)
-
-    return featurise
+def encoded(vectors: Mapping[str, Any], surface: Surface) -> tuple[Any, Any, Any]:
+    """From sentence vectors: each option's features, the story's context, and the leanings that it may bear on."""
+    story = np.array([vectors[text] for text in surface.texts])
+    options = np.array([vectors[option] for option in surface.item.options])
+    options = options - options.mean(axis=0)
+    cosines = np.zeros((len(options), 2 * MAX_SENTENCES))
+    for row, by_sentence in zip(cosines, 10 * options @ story.T, strict=True):
+        kept = min(len(by_sentence), MAX_SENTENCES)
+        row[:kept], row[-kept:] = by_sentence[:kept], by_sentence[-kept:]
+    context = np.concatenate([story[-1], story[surface.named or [0]].mean(axis=0)])
+    opening = story[: (len(story) + 1) // 2].mean(axis=0)
+    leanings = [np.sign(options @ opening), np.array(surface.picks["the option that the story mentions first"]) - 0.5]
+    return np.hstack([cosines, 3 * options], dtype=np.float32), 3 * context, np.transpose(leanings)
 
 
 def option_ngrams(surface: Surface) -> Features:

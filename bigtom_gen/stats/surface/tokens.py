@@ -1,6 +1,7 @@
 """An item as a solver that counts words sees it."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
@@ -13,7 +14,8 @@ PERSON, NAME = "PERSON", "NAME"
 
 
 def ngrams(tokens: Sequence[str], longest: int = 2) -> set[str]:
-    return {" ".join(tokens[i : i + n]) for n in range(1, longest + 1) for i in range(len(tokens) - n + 1)}
+    runs = (zip(*(tokens[start:] for start in range(size)), strict=False) for size in range(2, longest + 1))
+    return set(tokens).union(*(map(" ".join, own) for own in runs))
 
 
 def negations(tokens: Sequence[str]) -> int:
@@ -39,21 +41,23 @@ class Surface:
 
     def __init__(self, item: Item) -> None:
         self.item = item
-        self.texts = sentences(item.story)
+        self.texts = list(map(sys.intern, sentences(item.story)))
         person = (person_asked_about(item) or "").casefold()
         names = {word.casefold() for word, count in Counter(_capitalised(item.story)).items() if count > 1}
 
         def masked(text: str) -> list[str]:
-            return [PERSON if word == person else NAME if word in names else word for word in words(text)]
+            return [PERSON if word == person else NAME if word in names else sys.intern(word) for word in words(text)]
 
         self.sentences = [masked(text) for text in self.texts]
-        self.story = [token for sentence in self.sentences for token in sentence]
         self.named = [index for index, sentence in enumerate(self.sentences) if PERSON in sentence]
-        self.question = masked(item.question)
         self.options = [masked(option) for option in item.options]
         stems = [set(map(_stem, words(option))) for option in item.options]
         own = [mine.difference(*(other for other in stems if other is not mine)) for mine in stems]
         self._own = [(mine - STOP_WORDS) or mine for mine in own]
+
+    @property
+    def story(self) -> list[str]:
+        return [token for sentence in self.sentences for token in sentence]
 
     def overlap(self, text: str) -> list[float]:
         """For each option, the share of the words that set it apart which the text has."""

@@ -77,10 +77,8 @@ class LocalModel:
                 for part in scorer.score(prompts, [encoded[index][1] for index in fitting]):
                     yield {fitting[place]: outcome for place, outcome in part.items()}
             else:
-                for part in writer.write(prompts, [requests[index] for index in fitting], room):
-                    yield {
-                        fitting[place]: self._whole(requests[fitting[place]], reply) for place, reply in part.items()
-                    }
+                for ended in writer.write(prompts, [requests[index] for index in fitting], room):
+                    yield {fitting[at]: self._whole(requests[fitting[at]], reply) for at, reply in ended.items()}
         except (RuntimeError, MemoryError) as error:
             if not is_out_of_memory(error):
                 raise

@@ -71,7 +71,7 @@ class Network:
 
 def _use_onednn(model: Any) -> None:
     """torch multiplies float32 through MKL, which on AMD's processors takes up to three times as long as oneDNN."""
-    if not (torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()):  # type: ignore[no-untyped-call]
+    if not (torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()):
         return
     for layer in model.modules():
         is_plain = type(layer) is torch.nn.Linear and "forward" not in vars(layer)

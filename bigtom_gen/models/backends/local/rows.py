@@ -1,7 +1,7 @@
 """Prompts read side by side, all at the same position, which works for any architecture.
 
-Prompts that begin alike share a row, which is copied where they part. Nothing is masked or padded before a prompt's end,
-so a recurrent state stays true.
+Prompts that begin alike share a row, which is copied where they part. Nothing is masked or padded before a prompt's
+end, so a recurrent state stays true.
 """
 
 import math
@@ -65,11 +65,11 @@ class Rows:
         return logits
 
 
-class _RoomyLayer(DynamicLayer):  # type: ignore[no-untyped-call]
+class _RoomyLayer(DynamicLayer):
     """It keeps room for the next tokens, where its base copies all keys and values for each."""
 
-    def update(self, keys: torch.Tensor, values: torch.Tensor, *_: Any, **__: Any) -> Any:
-        self.keys, self.values = _extended(self.keys, keys), _extended(self.values, values)
+    def update(self, key_states: torch.Tensor, value_states: torch.Tensor, *args: Any, **kwargs: Any) -> Any:
+        self.keys, self.values = _extended(self.keys, key_states), _extended(self.values, value_states)
         return self.keys, self.values
 
 
