@@ -74,7 +74,7 @@ def dispute(folder: str, models: list[str]) -> None:
 def _answers(items: list[Item], models: list[str], folder: str) -> dict[str, list[tuple[str, int]]]:
     run = bigtom_gen.evaluate(items, models, folder)
     by_id = {item.id: item for item in items}
-    answered = ((by_id[row.item_id], row.choice) for row in run.results if isinstance(row.choice, int))
+    answered = ((by_id[row.item_id], row.rating - 1) for row in run.results if row.rating)
     suites = grouped(answered, lambda pair: pair[0].inference)
     return {suite: [(item.scenario_id, choice) for item, choice in own] for suite, own in suites.items()}
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+import numpy as np
+
 from bigtom_gen.core.errors import InputError, unknown
 from bigtom_gen.families.suites import Layout
 from bigtom_gen.reports import scores
@@ -70,16 +72,14 @@ def _pairs(series: Sequence[Series], baseline: str | None) -> Iterator[tuple[Ser
             yield from [(other, base)] if alike or baseline == base.name else []
 
 
-def matched(answers: Frame, factor: str, levels: tuple[str, str]) -> list[Frame]:
+def matched(answers: Frame, factor: str, levels: tuple[str, str]) -> Iterator[Frame]:
     """Each level's answers that have a counterpart at the other."""
     answers = scores.keyed(answers)
-    others = (sorted(pair for pair in own.items() if pair[0] != factor) for own in answers["factors"])
-    answers = answers.assign(
-        _level=[own.get(factor) for own in answers["factors"]],
-        _rest=list(map(repr, zip(answers["scenario_id"], answers["inference"], answers["order"], others, strict=True))),
-    )
-    first, second = (answers[answers["_level"] == level] for level in levels)
-    return [first[first["_rest"].isin(second["_rest"])], second[second["_rest"].isin(first["_rest"])]]
+    others = (frozenset(pair for pair in own.items() if pair[0] != factor) for own in answers["factors"])
+    keys = zip(answers["scenario_id"], answers["inference"], answers["order"], others, strict=True)
+    rest = np.fromiter(map(hash, keys), np.int64)
+    first, second = (np.array([own.get(factor) == level for own in answers["factors"]], bool) for level in levels)
+    return (answers[one & np.isin(rest, rest[other])] for one, other in ((first, second), (second, first)))
 
 
 def _side(answers: Frame, layout: Layout) -> _Side:

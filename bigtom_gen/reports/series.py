@@ -34,7 +34,7 @@ class Series:
     def suite(self) -> str:
         return self.run.manifest.suite
 
-    @cached_property
+    @property
     def questions(self) -> frozenset[tuple[str, tuple[int, ...]]]:
         """Each item in each order of its options: what two series must share to be compared."""
         return frozenset(_questions(scored(self.answers)))

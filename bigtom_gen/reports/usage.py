@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bigtom_gen.core.grouping import shared
 from bigtom_gen.core.items import orders_of
 from bigtom_gen.models.prices import Prices, find_price
 from bigtom_gen.reports.scores import scored
@@ -37,9 +38,10 @@ def measure_usage(series: Series, prices: Prices) -> Usage:
             for turn, order in enumerate(orders):
                 shown = tuple(row.options[index] for index in order)
                 read, written = (n and (n + turn) // len(orders) for n in (row.input_tokens, row.output_tokens))
-                calls[row.story, row.question, shown, row.sample if row.scoring == "text" else 0] = read, written
+                prompt = row.story, row.question, shown, row.sample if row.scoring == "text" else 0
+                calls[hash(prompt)] = shared((read, written))
     where = (series.name, series.run.manifest.split.name, series.suite, series.item_set, len(calls))
-    tokens = [(read, written) for read, written in calls.values() if read is not None and written is not None]
+    tokens = [shared((read, written)) for read, written in calls.values() if read is not None and written is not None]
     if len(tokens) < len(calls):
         return Usage(*where, None, None, None, None)
     price = find_price(series.spec, prices) if series.spec else None

@@ -32,14 +32,20 @@ def column_of(factor: str) -> str:
 
 
 def frame_of(rows: Sequence[Mapping[str, Any]], columns: Iterable[str]) -> Frame:
-    return _frame((name, [row.get(name) for row in rows]) for name in columns)
+    return _frame((name, [row.get(name) for row in rows]) for name in columns).copy()
 
 
 def _frame(columns: Iterable[tuple[str, list[Any]]]) -> Frame:
-    """Only one column at a time is held twice."""
+    """Only one column at a time is held twice, and one that has a single value takes no memory."""
+    import numpy as np
     import pandas as pd
 
-    return pd.DataFrame({name: pd.Series(own, dtype=_TYPES.get(name, object)) for name, own in columns}, copy=False)
+    def series(name: str, values: list[Any]) -> Any:
+        if name not in _TYPES and values and all(value is values[0] for value in values):
+            return pd.Series(np.broadcast_to(np.fromiter(values, object, 1), len(values)), dtype=object, copy=False)
+        return pd.Series(values, dtype=_TYPES.get(name, object))
+
+    return pd.DataFrame({name: series(name, values) for name, values in columns}, copy=False)
 
 
 def _fields(records: Sequence[object], names: Iterable[str]) -> Iterator[tuple[str, list[Any]]]:
@@ -73,7 +79,7 @@ def answers_frame(items: Sequence[Item], results: Sequence[Result], *, by_questi
 def flattened(frame: Frame) -> Frame:
     """As users get it, to group, merge and save: a column for each setting, and records as JSON text."""
     ids = frame["item_id" if "item_id" in frame else "id"]
-    frame = frame.assign(id=ids, item_id=ids).drop(columns=BY_QUESTION, errors="ignore")
+    frame = frame.assign(id=ids, item_id=ids).drop(columns=BY_QUESTION, errors="ignore").copy()
     if "settings" in frame:
         settings = [{**own, **own.get("extra", {})} for own in frame["settings"]]
         for name in dict.fromkeys(name for own in settings for name in own if name != "extra"):

@@ -17,6 +17,8 @@ Status = Literal["answered", "unparsed", "truncated", "refused", "overflow", "er
 UNREAD: dict[str, Status] = {"length": "truncated", "refusal": "refused", "stop": "unparsed"}
 # One asking of an item: its id, the order of its options, and the sample.
 Trial = tuple[str, tuple[int, ...], int]
+# Rows that have equal settings hold them once.
+_SETTINGS: dict[str, dict[str, Any]] = {}
 
 
 def if_given() -> Any:
@@ -122,6 +124,7 @@ class Result(Way):
 
     def __post_init__(self) -> None:
         self.order, self.reply = shared(self.order), shared(self.reply)
+        self.settings = _SETTINGS.setdefault(repr(self.settings), self.settings)
         if self.score is None and self.correct is not None:
             self.score = 1.0 if self.correct else 0.0
 
