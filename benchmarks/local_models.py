@@ -115,7 +115,7 @@ def by_batch_size(peer: HFLM, sizes: list[int], requests: list[Request]) -> dict
 
 def by_server_setup(weights: Path, requests: list[Request]) -> dict[str, tuple[float, Any]]:
     runs = {}
-    for slots, flash in ((1, "on"), (1, "off"), (4, "on")):
+    for slots, flash in ((1, "on"), (1, "off"), (2, "off")):
         options = ("--parallel", slots, "--flash-attn", flash, "--threads", torch.get_num_threads())
         with llama_server(weights, *options) as url:
             served(url, slots, WARM_UP)
@@ -136,24 +136,24 @@ def show(peer: str, own: tuple[float, Any], runs: dict[str, tuple[float, Any]]) 
 def scoring(given: argparse.Namespace) -> None:
     local, peer = loaded(given), HFLM(given.model, device=given.device, dtype=given.dtype)
     with TemporaryDirectory() as folder:
-        whole, small = Path(folder, "F32.gguf"), Path(folder, "Q8_0.gguf")
-        script = Path(__file__).parents[1] / "scripts/gguf_copy.py"
-        subprocess.run([sys.executable, script, given.model, whole], check=True)
-        subprocess.run(["llama-quantize", whole, small, "Q8_0"], check=True, capture_output=True)
+        copies = [Path(folder, f"{precision}.gguf") for precision in ("F32", "Q8_0")]
+        for copy in copies:
+            script = Path(__file__).parents[1] / "scripts/gguf_copy.py"
+            subprocess.run([sys.executable, script, given.model, copy, copy.stem], check=True)
         for method in ("0shot", "1shot"):
             requests = asked(given, method)
             print(f"{method}, {len(requests)} prompts")
             own = timed(ours, local, requests)
-            show("lm-eval", own, by_batch_size(peer, given.batch_sizes or [1, 4, 16], requests))
-            for weights in (whole, small):
+            show("lm-eval", own, by_batch_size(peer, given.batch_sizes or [4, 16], requests))
+            for weights in copies:
                 show(f"llama-server at {weights.stem}", own, by_server_setup(weights, requests))
 
 
 def writing(given: argparse.Namespace) -> None:
     local, peer = loaded(given), HFLM(given.model, device=given.device, dtype=given.dtype)
-    requests = [replace(request, prefill="", choices=()) for request in asked(given, "1shot-cot")[::2]][:64]
+    requests = [replace(request, prefill="", choices=()) for request in asked(given, "1shot-cot")[::2]][:48]
     print(f"1shot-cot, {len(requests)} replies of at most {WRITTEN} tokens")
-    show("lm-eval", timed(ours, local, requests), by_batch_size(peer, given.batch_sizes or [16, 32, 64], requests))
+    show("lm-eval", timed(ours, local, requests), by_batch_size(peer, given.batch_sizes or [16, 48], requests))
 
 
 def twins(given: argparse.Namespace) -> None:
@@ -186,7 +186,7 @@ if __name__ == "__main__":
     parser.add_argument("job", choices=jobs)
     parser.add_argument("--split", default="builtin")
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
-    parser.add_argument("--limit", type=int, default=4, help="scenarios")
+    parser.add_argument("--limit", type=int, default=2, help="scenarios")
     parser.add_argument("--dtype", default="float32")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--batch-sizes", nargs="+", type=int)

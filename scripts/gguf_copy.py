@@ -1,9 +1,8 @@
-"""Write a float32 GGUF of a SmolLM or Granite model, so that `llama-server` and `hf/` can be given the same weights.
+"""Write a GGUF of a SmolLM or Granite model, so that `llama-server` and `hf/` can be given the same weights.
 
-    python scripts/gguf_copy.py REPO FILE
+    python scripts/gguf_copy.py REPO FILE [F32 | Q8_0]
 
-`llama-quantize FILE OTHER Q8_0` then makes a smaller one. llama.cpp's own converter takes many more models, and is
-not in its packages.
+llama.cpp's own converter takes many more models, and is not in its packages.
 """
 
 import json
@@ -20,7 +19,7 @@ from transformers import AutoConfig, AutoTokenizer, PreTrainedConfig
 SPLITTERS = {"llama": "smollm", "granite": "refact", "smollm3": "smaug-bpe"}
 
 
-def write(repo: str, path: Path) -> None:
+def write(repo: str, path: str, precision: str = "F32") -> None:
     folder = Path(snapshot_download(repo, allow_patterns=["*.json", "*.safetensors", "*.jinja", "*.txt"]))
     config = AutoConfig.from_pretrained(folder)
     file = gguf.GGUFWriter(path, config.model_type, use_temp_file=True)
@@ -31,7 +30,9 @@ def write(repo: str, path: Path) -> None:
         with safetensors.safe_open(shard, "pt") as weights:
             for name in weights.keys():  # noqa: SIM118 - it is no dict.
                 weight = _interleaved(name, weights.get_tensor(name).float(), config)
-                file.add_tensor(names.get_name(name, try_suffixes=[".weight"]), weight.numpy())
+                kind = gguf.GGMLQuantizationType[precision if weight.ndim > 1 else "F32"]
+                stored = gguf.quantize(weight.numpy(), kind)
+                file.add_tensor(names.get_name(name, try_suffixes=[".weight"]), stored, raw_dtype=kind)
     file.write_header_to_file()
     file.write_kv_data_to_file()
     file.write_tensors_to_file()
@@ -79,4 +80,4 @@ def _add_vocabulary(file: gguf.GGUFWriter, config: PreTrainedConfig, tokenizer: 
 
 
 if __name__ == "__main__":
-    write(sys.argv[1], Path(sys.argv[2]))
+    write(*sys.argv[1:])
