@@ -54,11 +54,12 @@ variables:
       - Finally $actor runs into the pair of them and remarks that <after>.
       - They meet up afterwards, just as word comes that <after>.
       - When both are back, it is announced to them that <after>.
-  surprised:
-    is: "'b' if a_present else 'a'"
-    values: [a, b]
-    question: Who is surprised by this last piece of news?
-    options: {a: $name is., b: $other is.}
+  surprised: {is: "'b' if a_present else 'a'", values: [a, b]}
+  # With the two names as options, the lengths of the sentences would tell which it is.
+  surprise:
+    is: "'surprised' if who == surprised else 'not_surprised'"
+    question: Is <who> surprised by this last piece of news?
+    options: {surprised: <who> is surprised., not_surprised: <who> is not surprised.}
   gets_wish: {is: "(a_wants if surprised == 'a' else b_wants) == after"}
   reaction:
     is: "surprised ~ ('_relieved' if gets_wish else '_disappointed')"
@@ -73,7 +74,7 @@ variables:
 conditions:
   - name: ${inference}_${direction}_${a_wants}_${start}_${when}_${who}
     group: ${inference}_${direction}_${a_wants}_${start}
-    show: [hopeful_opening, turns]
+    show: [hopeful_opening, turns, closing]
     factors: {belief: $held_is_true}
     cross:
       inference:
@@ -85,12 +86,23 @@ conditions:
       when: [early, late]
       who: [a, b]
 
+  - name: ${inference}_${direction}_${start}_${when}_${who}
+    group: ${inference}_${direction}_${start}
+    set: {a_wants: old}
+    show: [hopeful_opening, turns, news]
+    cross:
+      inference:
+        surprise: {ask: surprise}
+      direction: [old_to_new, new_to_old]
+      start: [in, out]
+      when: [early, late]
+      who: [a, b]
+
   - name: ${inference}_${direction}_${a_wants}_${start}_${when}
     group: ${inference}_${direction}_${start}
     show: [hopeful_opening, turns, news]
     cross:
       inference:
-        surprise: {ask: surprised}
         reaction: {ask: reaction}
       a_wants: [old, new]
       direction: [old_to_new, new_to_old]
@@ -98,14 +110,26 @@ conditions:
       when: [early, late]
 
   # Controls, on the same stories.
-  - name: ${inference}_${direction}_${a_wants}_${when}_${who}
-    group: ${inference}_${direction}_${a_wants}
-    set: {start: in}
-    show: [hopeful_opening, turns]
+  - name: ${inference}_${direction}_${start}_${when}_${who}
+    group: ${inference}_${direction}_${start}
+    set: {a_wants: new}
+    show: [hopeful_opening, turns, closing]
     factors: {belief: $held_is_true}
     cross:
       inference:
         belief: {ask: held}
+      direction: [old_to_new, new_to_old]
+      start: [in, out]
+      when: [early, late]
+      who: [a, b]
+
+  - name: ${inference}_${direction}_${a_wants}_${when}_${who}
+    group: ${inference}_${direction}_${a_wants}
+    set: {start: in}
+    show: [hopeful_opening, turns, closing]
+    factors: {belief: $held_is_true}
+    cross:
+      inference:
         stated_desire: {ask: wanted}
       a_wants: [old, new]
       direction: [old_to_new, new_to_old]

@@ -107,6 +107,7 @@ def test_no_surface_solver_beats_chance_by_ten_points_on_timelines(builtin, suit
         ("robust", ["forward*", "backward*"], 3),
         ("second-order", [], 2),
         ("desire", ["desire*"], 1),
+        ("emotion", ["surprise*", "belief*"], 2),
         ("intention", ["lie*"], 1),
     ],
 )

@@ -75,7 +75,7 @@ def test_feelings_follow_belief_and_desire():
         wishes, (_, last, witnesses) = dict(re.findall(r"(Mira|Jon) hopes for (\w+)", item.story)), replay(item.story)
         (absent,), key = {*PEOPLE} - witnesses, item.worded(item.answer).lower()
         if item.inference == "surprise":
-            assert key == f"{absent} is.".lower()
+            assert ("not" not in key) == (asked_about(item)[0] == absent)
         elif item.inference == "reaction":
             assert key == f"{absent} is {'relieved' if wishes[absent] == last else 'disappointed'}.".lower()
         else:
