@@ -9,8 +9,9 @@ import bigtom_gen
 from bigtom_gen.reports.sheets import aligned
 from bigtom_gen.stats.estimates import Estimate
 
-# Each suite's questions on true and false beliefs, and the scenarios that give about a hundred of them.
-ASKED = {"paper": ("1_forward_belief_*_belief", 48), "robust": ("forward_belief_*", 6)}
+# Each suite's questions on true and false beliefs. The model gets two of them from each of some scenarios.
+ASKED = {"paper": "1_forward_belief_*_belief", "robust": "forward_belief_*"}
+SAMPLE = {"limit": 20, "per_scenario": 2}
 MEANING = (
     "Chance is 50. The solver knows nothing of minds: it learns from other scenarios which words go with the key. "
     "Whatever it scores above 50 can be had without understanding, by a language model too. `paper` is BigToM's "
@@ -24,10 +25,10 @@ def shown(score: Estimate) -> str:
 
 def main(model: str, folder: Path) -> None:
     runs, solvers = [], []
-    for suite, (conditions, limit) in ASKED.items():
+    for suite, conditions in ASKED.items():
         print(f"Asking {suite}, and trying the solvers on it.", file=sys.stderr)
         chosen = {"suite": suite, "conditions": conditions}
-        runs.append(bigtom_gen.evaluate("builtin", model, folder / suite, limit=limit, **chosen))
+        runs.append(bigtom_gen.evaluate("builtin", model, folder / suite, **SAMPLE, **chosen))
         tried = bigtom_gen.audit("builtin", encoder=False, **chosen).inferences["forward_belief"]
         solvers.append(max((score.accuracy for score in tried.solvers.values()), key=lambda score: score.value))
     report = bigtom_gen.report(runs)
