@@ -33,6 +33,7 @@ SMALLER = {
 # These have tests of their own.
 NOT_RUN = re.compile(
     r"^(review|study|retell|reward)|hf/|prose/|runs/people|--template NAME|--template physics|(?i:tomi|hi-tom|tombench)"
+    r"|--scoring logprob"
 )
 
 

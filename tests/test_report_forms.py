@@ -85,9 +85,12 @@ def test_the_three_panels_hold_the_scores_and_the_humans(run):
 
 
 @pytest.mark.slow
-def test_paper_stands_against_robust_with_the_best_solver_as_a_line(run, server):
+def test_paper_stands_against_robust_with_the_best_solver_as_a_line(run, server, monkeypatch):
     server.script = lambda call: "Answer: A"
     other = bigtom_gen.evaluate("split", f"mind={server.model()}", "robust", suite="robust", conditions="forward_b*")
+    (axes,) = bigtom_gen.report([run, other]).plots["suites"].axes
+    assert "--" not in [line.get_linestyle() for line in axes.lines]
+    monkeypatch.setattr("bigtom_gen.stats.surface.shortcuts.FEWEST_ITEMS", 1)
     (axes,) = bigtom_gen.report([run, other]).plots["suites"].axes
     paper, robust = (line.get_xdata()[0] for line in axes.lines if line.get_linestyle() == "--")
     assert [bar.get_width() for bar in axes.patches] == [50, 100, 50]

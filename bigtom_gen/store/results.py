@@ -124,7 +124,9 @@ class Result(Way):
 
     def __post_init__(self) -> None:
         self.order, self.reply = shared(self.order), shared(self.reply)
-        self.settings = _SETTINGS.setdefault(repr(self.settings), self.settings)
+        if _SETTINGS.get(key := repr(self.settings)) != self.settings:
+            _SETTINGS[key] = self.settings
+        self.settings = _SETTINGS[key]
         if self.score is None and self.correct is not None:
             self.score = 1.0 if self.correct else 0.0
 

@@ -10,6 +10,9 @@ from bigtom_gen.stats.surface.cues import Cue, find_cues
 from bigtom_gen.stats.surface.solvers import FOLDS, SOLVERS, Score, cross_validate
 from bigtom_gen.stats.surface.tokens import Surface
 
+# On fewer, the best of ten solvers is far above chance by luck.
+FEWEST_ITEMS = 200
+
 
 @dataclass(frozen=True)
 class InferenceAudit:
@@ -47,7 +50,7 @@ def audit_inference(items: list[Item], tried: int, kept: list[Surface], scores: 
 
 def best_solver(items: list[Item], seed: int) -> float | None:
     """The highest accuracy of those that need no encoder."""
-    if len({item.scenario_id for item in items}) < FOLDS:
+    if len({item.scenario_id for item in items}) < FOLDS or len(items) < FEWEST_ITEMS:
         return None
     kept = thinned(items, seed)
     scores = (cross_validate(solver, kept, seed).accuracy for solver in SOLVERS.values())
