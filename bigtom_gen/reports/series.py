@@ -9,6 +9,7 @@ from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.files import StrPath, as_list
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import Order
+from bigtom_gen.core.ladders import LEVEL
 from bigtom_gen.core.seeds import digest
 from bigtom_gen.core.text import one_line, quoted
 from bigtom_gen.evaluation.recovery import load_run
@@ -175,7 +176,7 @@ def _traits(series: Series) -> tuple[str, ...]:
 
 def mixed_versions(series: Sequence[Series]) -> list[str]:
     """A sentence for each suite that these answered in several versions. A suite's ladder has items of its own."""
-    notes, plain = [], (each for each in series if "level" not in each.answers)
+    notes, plain = [], (each for each in series if LEVEL not in each.answers)
     for suite, own in grouped(plain, lambda each: each.suite).items():
         runs = sorted({(each.run.manifest.suite_version, str(each.run.path)) for each in own})
         if runs[0][0] != runs[-1][0]:

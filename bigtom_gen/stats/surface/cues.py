@@ -50,9 +50,10 @@ def _signs(surface: Surface) -> Iterator[str]:
 def _rule_cues(surfaces: Sequence[Surface]) -> Iterator[Cue]:
     held, signs = shared_signs(_signs, surfaces, MIN_Z**2)
     counts, scenarios = held.sum(axis=0), (by_scenario(surfaces) @ held).count_nonzero(axis=0)
+    chances = np.array([1 / len(surface.options) for surface in surfaces])
     for rule in RULES:
         credits = np.array([surface.picks[rule][surface.item.keyed[0]] for surface in surfaces])
-        chances, mean = np.array([1 / len(surface.options) for surface in surfaces]), fmean(credits)
+        mean = fmean(credits)
         yield Cue(rule, None, len(credits), mean, None, _z_of(surfaces, credits - chances, fmean(chances)))
         sums, totals = by_scenario(surfaces, credits - mean) @ held, credits @ held
         z = _z(sums.sum(axis=0), sums.power(2).sum(axis=0), scenarios, counts, mean)

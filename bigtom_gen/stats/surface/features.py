@@ -54,8 +54,12 @@ def overlap(surface: Surface) -> Features:
 
 
 def name_position(surface: Surface) -> Features:
+    return _with_names(surface, overlap(surface))
+
+
+def _with_names(surface: Surface, rows: Features) -> Features:
     named = _by_place("named", [index in surface.named for index in range(len(surface.sentences))])
-    return [features | named | {"mentions": len(surface.named)} for features in overlap(surface)]
+    return [features | named | {"mentions": len(surface.named)} for features in rows]
 
 
 def counts(surface: Surface) -> Features:
@@ -64,7 +68,7 @@ def counts(surface: Surface) -> Features:
 
 
 def places_and_lengths(surface: Surface) -> Features:
-    return _merged(name_position(surface), counts(surface))
+    return _with_names(surface, counts(surface))
 
 
 def encoded(vectors: Mapping[str, Any], surface: Surface) -> tuple[Any, Any, Any]:
