@@ -74,8 +74,12 @@ class Visitor:
     def reload(self):
         return self.browser.get(self.link)
 
+    def agree(self):
+        return self.browser.post(self.link, data=fields(self.reload()) | {"consent": "yes"})
+
     def begin(self):
-        self.browser.post(self.link, data={"consent": "yes"})
+        if "Before you begin" in self.reload().text:
+            self.agree()
         return self.browser.post(self.link, data={"step": "0"})
 
     def answer(self, page, choose=careful, rate=lambda story: (5, 4, 3)):

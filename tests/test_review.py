@@ -2,12 +2,13 @@ import json
 import mimetypes
 import re
 import shutil
+import threading
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from fastapi.testclient import TestClient
-from samples import mind_reader, read_jsonl, write_jsonl
+from samples import all_slots, mind_reader, read_jsonl, slots, write_jsonl, write_split
 from sites import chromium, client, fields, serving
 from test_generate import SOUND, SWAPPED, Crew
 
@@ -78,7 +79,7 @@ def test_a_preview_shows_the_items_that_change_with_their_keys_and_stores_nothin
     browser, before = review(), stored()
     form = fields(browser.get("/scenario?id=s1")) | {"slot:unaware": "Mira is asleep."}
     changed = browser.post("/preview?id=s1", data=form).text.split("</details>")[0]
-    assert changed.count("Mira is asleep.") == changed.count("<article>") == 4
+    assert changed.count("Mira is<ins> asleep.</ins>") == changed.count("<ins>") == changed.count("<article>") == 4
     keys = set(re.findall(r'<li class="key">(.*?) <span', changed))
     assert keys == {"Mira believes the jar holds sugar.", "Mira will spoon from the jar."}
     assert stored() == before
@@ -179,6 +180,51 @@ def test_a_model_rewrites_one_slot_from_a_note(split, review, server):
     assert "slot unaware" in server.calls[0].prompt and "further away" in server.calls[0].prompt
     assert stored()["s1"]["slots"] == before | {"unaware": "Mira is at the dentist."}
     assert stored()["s1"]["provenance"]["review"][0]["model"] == "helper"
+
+
+def test_a_rewrite_that_fails_saves_nothing_and_is_asked_anew(split, review, server):
+    replies, before = iter([" ", "Mira is abroad."]), stored()
+    server.script = lambda call: {"text": next(replies)}
+    asked = {"target": "unaware", "note": "further", "desire": "Mira wants cocoa."}
+    page = send(review(model=server.model()), "s1", "rewrite", **asked)
+    assert (
+        "nothing was saved" in page.text and fields(page)["slot:desire"] == "Mira wants cocoa." and stored() == before
+    )
+    page = send(review(model=server.model()), "s1", "rewrite", **asked)
+    assert [stored()["s1"]["slots"][name] for name in ("desire", "unaware")] == ["Mira wants cocoa.", "Mira is abroad."]
+    assert "<option selected>unaware" in page.text
+
+
+def test_a_rewrite_needs_its_slot_to_be_chosen(split, review, server):
+    browser = review(model=server.model())
+    assert re.search(r'<select name="target">\s*<option value="">', browser.get("/scenario?id=s1").text)
+    assert "Choose the slot" in send(browser, "s1", "rewrite", target="", note="shorter").text and not server.calls
+
+
+def test_a_scenario_that_the_model_never_wrote_is_not_announced_as_written(split, review, server):
+    server.script = lambda call: "No."
+    page = review(model=server.model()).post("/new", data={})
+    assert "gave no scenario" in page.text and 'class="message"' not in page.text
+
+
+def test_an_edit_says_which_items_it_removes_and_breaks_no_suite_that_is_not_shown(review):
+    write_split("split", 2, fill=all_slots)
+    count = len(list(bigtom_gen.expand("split", "alterations", limit=1)))
+    browser, said = review(suites="alterations"), f"alterations from {count} items to {count - 4}"
+    assert said in browser.post("/preview?id=s0", data={"slot:clear": ""}).text
+    assert said in send(browser, "s0", clear="").text
+    page = send(review(suites="paper"), "s1", scene="")
+    assert page.status_code == 422 and "robust" in page.text and stored()["s1"]["slots"]["scene"]
+
+
+def test_search_takes_words_as_typed_and_next_keeps_to_it(review):
+    write_split("split", 5, lambda n: slots(n) | ({} if n % 2 else {"desire": "Zoë wants the pool’s key."}))
+    browser = review()
+    for query in ("zoe pool's", "Zoe\u0308", "pool’s"):
+        assert "3 found" in browser.get("/", params={"q": query}).text
+    form = fields(browser.get("/scenario?id=s2")) | {"action": "accept"}
+    page = browser.post("/scenario?id=s2&q=zoe&status=unreviewed", data=form)
+    assert re.findall(r'id=(s\d)&amp;q=zoe&amp;status=unreviewed">(?:Previous|Next)', page.text) == ["s0", "s4"]
 
 
 def test_a_rewrite_through_files_resumes_when_it_is_asked_again(split, review):
@@ -305,3 +351,57 @@ def test_a_review_in_chromium_by_keyboard_with_two_tabs(crew, server):
             page.goto(url)
             assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert len(stored()) == 4
+
+
+@pytest.mark.slow
+def test_in_chromium_no_wait_and_no_failure_loses_what_was_typed(split, server):
+    asked, release = threading.Event(), threading.Event()
+    server.script = lambda call: (asked.set(), release.wait(60), {"text": f"Mira is in ward {len(server.calls)}."})[-1]
+
+    def warns_on_leaving(tab):
+        return tab.evaluate("!dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+
+    def press(tab, name):
+        tab.get_by_role("button", name=name).click()
+
+    with chromium() as page:
+        with serving(f"review split --model {server.model()}") as process:
+            page.goto(process.url)
+            address, other = process.url.split("?")[0], page.context.new_page()
+            for tab in (page, other):
+                tab.goto(f"{address}scenario?id=s1")
+            page.locator("[name=note]").fill("further")
+            page.locator("[name=target]").select_option("unaware")
+            press(page, "Rewrite")
+            assert asked.wait(30)
+            page.locator("[name='slot:desire']").fill("Mira wants cocoa.")
+            other.locator("[name='slot:event']").fill("A cook refills the jar with salt.")
+            press(other, "Save")
+            other.get_by_text("Saved.", exact=True).wait_for()
+            release.set()
+            page.get_by_text("Rewritten.").wait_for()
+            assert [page.input_value(f"[name='{name}']") for name in ("slot:desire", "slot:event", "target")] == [
+                *("Mira wants cocoa.", "A cook refills the jar with salt.", "unaware")
+            ]
+            other.locator("[name='slot:desire']").fill("Mira wants milk.")
+            press(other, "Save")
+            assert "changed elsewhere" in other.get_by_role("alert").inner_text() and warns_on_leaving(other)
+            release.clear()
+            page.locator("[name=note]").fill("further still")
+            press(page, "Rewrite")
+            page.evaluate("stop()")
+            page.get_by_text("you stopped waiting").wait_for()
+        release.set()
+        press(page, "Save")
+        page.get_by_text("did not answer").wait_for()
+        with serving(f"review split --port {address.split(':')[-1].strip('/')}") as process:
+            press(page, "Save")
+            page.get_by_text("new at each start").wait_for()
+            page.context.new_page().goto(process.url)
+            press(page, "Save")
+            page.get_by_text("Saved.", exact=True).wait_for()
+            assert not warns_on_leaving(page)
+    assert [stored()["s1"]["slots"][name] for name in ("desire", "unaware")] == [
+        "Mira wants cocoa.",
+        "Mira is in ward 1.",
+    ]

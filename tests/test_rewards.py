@@ -8,7 +8,8 @@ from samples import read_jsonl, write_split
 
 from bigtom_gen import InputError, expand, load_run, load_split, play
 from bigtom_gen.core.seeds import draw
-from bigtom_gen.rewards import MentalReward, dialogue_data, exact_data, exact_reward, fit_reward
+from bigtom_gen.games.social.favours import favours
+from bigtom_gen.rewards import Curriculum, MentalReward, dialogue_data, exact_data, exact_reward, fit_reward
 
 SMOL = "hf/HuggingFaceTB/SmolLM2-135M-Instruct"
 STATES = {"belief": "b", "intent": "i", "view_of_agent": "v"}
@@ -90,6 +91,25 @@ def test_states_help_the_small_model_where_the_right_reply_depends_on_them(serve
         MentalReward("reward")
 
 
+def test_favours_are_labelled_by_the_games_rules(labelled, server):
+    fit = fit_reward(play("favour", "scripted", "favours", episodes=20), None, "reward")
+    offers = {need.goal: need.offer for need in favours().needs}
+    rows = read_jsonl("reward/labels.jsonl")
+    assert (fit.turns, fit.situations, server.calls) == (20, 10, [])
+    assert all(offers[row["intent"]] == row["good_reply"] != row["hard_negative"] for row in rows)
+
+
+def test_a_ladders_worked_solutions_reach_the_key_in_wording_that_is_held_out():
+    data = exact_data(write_split("split", 20), "nested", levels=[1, 2, 3, 6], method="0shot-cot", draws=2)
+    for rows in (part.to_list() for part in data.values()):
+        assert set(as_trl_calls(exact_reward, rows, [row["solution"] for row in rows])) == {1}
+        traced = [f"Answer: {row['solution'].splitlines()[-2].rpartition(' so ')[2]}" for row in rows]
+        assert set(as_trl_calls(exact_reward, rows, traced)) == {1}
+    assert (len(data["train"]), len(data["test"])) == (16 * 4 * 2, 4 * 4 * 2)
+    seen, held = (str(list(data[part]["prompt"])) for part in ("train", "test"))
+    assert "steps out" in seen and "steps out" not in held and "parking meter" in held and "parking meter" not in seen
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -99,6 +119,7 @@ def test_states_help_the_small_model_where_the_right_reply_depends_on_them(serve
         ("train split --model hf/m -o new --recipe gpu", "unknown recipe"),
         ("reward talks --model file/box -o new", "5 are needed"),
         ("reward cards --model file/box -o new", "is a run of reference"),
+        ("reward talks -o new", "give --model"),
         ("reward split --model file/box -o new", "not a run"),
     ],
 )
@@ -159,6 +180,19 @@ def test_fine_tuning_teaches_the_form_of_an_answer_and_resumes_to_the_same_weigh
         assert bigtom(line, "parts").status != 0
     assert "step 10/14" not in bigtom(line, "parts").err
     assert weights("parts").allclose(weights("whole"), atol=1e-5)
+
+
+@pytest.mark.slow
+def test_a_ladder_is_trained_on_from_the_lowest_level_and_through_a_curriculum(bigtom, tiny, split):
+    from trl import GRPOConfig, GRPOTrainer
+
+    assert bigtom(f"train split --suite nested --level 2 --sft --model {tiny} -o tuned --recipe quick.yaml").status == 0
+    assert read_jsonl("tuned/checks.jsonl")[0]["solution"].count("Away: ") == 2
+    curriculum = Curriculum("split", "nested", level=3, window=2)
+    sizes = {"max_steps": 4, "per_device_train_batch_size": 2, "num_generations": 2, "max_completion_length": 2}
+    config = GRPOConfig("out", use_cpu=True, bf16=False, report_to="none", save_strategy="no", **sizes)
+    GRPOTrainer("tiny", reward_funcs=curriculum.reward, args=config, train_dataset=curriculum.dataset()).train()
+    assert curriculum.level < 3
 
 
 @pytest.mark.slow

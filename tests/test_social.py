@@ -7,6 +7,7 @@ from players import at_random, figure
 
 from bigtom_gen import Incomplete, SToM, load_split, play, report
 from bigtom_gen.games.social.beliefs import Belief
+from bigtom_gen.games.social.favours import favours
 from bigtom_gen.games.social.judging import DIMENSIONS
 from bigtom_gen.games.social.talk import Said, View
 
@@ -120,3 +121,24 @@ def test_a_failed_call_leaves_the_agent_as_it_was(server):
         assert agent.belief == {"a": 0.5, "b": 0.5}
         server.script = lambda call: {"action": "leave", "text": "Bye."}
         assert (agent.reply("Hello."), agent.has_left, agent.belief["a"]) == ("Bye.", True, pytest.approx(0.9))
+
+
+def test_a_favour_is_granted_only_for_the_offer_that_meets_the_need(server):
+    needs = {need.goal: need.offer for need in favours().needs}
+
+    def script(call):
+        """The oracle picks the right offer. The others ask until they are made to choose."""
+        if told := re.search(r"happen to know \w+'s goal: (.*)", call.prompt):
+            return SPEAK | {"offer": int(re.search(rf'(\d)\. "{re.escape(needs[told[1]])}', call.prompt)[1])}
+        return SPEAK | {"offer": int("your last turn, and" in str(call.body))}
+
+    server.script = script
+    run = play("favour", [server.model(), "scripted"], "run", episodes=16, agent=["plain", "oracle"])
+    plain = [episode for episode in run.episodes if episode.arm == "plain"]
+    assert {len(episode.outcome["talk"]) for episode in plain} == {7}
+    lucky = sum(episode.setup["wanted"] == 1 for episode in plain) / 16
+    assert [figure(run, "Outcomes", arm, "accepted").value for arm in ("plain", "oracle")] == [lucky, 1]
+    assert figure(run, "Differences between agents", "oracle minus plain", "accepted").value == 1 - lucky
+    assert not any(
+        goal in call.prompt for goal in needs for call in server.calls if "happen to know" not in call.prompt
+    )

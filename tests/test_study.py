@@ -1,3 +1,4 @@
+import csv
 import json
 import re
 import signal
@@ -120,6 +121,75 @@ def test_without_consent_nothing_is_shown_or_stored(study):
     assert read_jsonl("run/events.jsonl") == [] and not Path("run/private.jsonl").exists()
 
 
+def test_agreement_is_to_the_text_that_was_shown(study):
+    visitor = study(texts=Texts(["First words."]))()
+    old, again = visitor.reload(), study(texts=Texts(["Second words."]))()
+    again.reload()
+    shown = again.browser.post("/", data=fields(old) | {"consent": "yes"})
+    assert "has changed" in shown.text and "Second words." in shown.text and read_jsonl("run/events.jsonl") == []
+    assert "Instructions" in again.browser.post("/", data=fields(shown) | {"consent": "yes"}).text
+
+
+def test_agreeing_makes_one_participant_with_cookies_and_none_without(study):
+    visitor = study()()
+    form, ticket = fields(visitor.reload()) | {"consent": "yes"}, dict(visitor.browser.cookies)
+    visitor.browser.cookies.clear()
+    assert "Cookies are needed" in visitor.browser.post("/", data=form).text and read_jsonl("run/events.jsonl") == []
+    for _ in range(2):
+        visitor.browser.cookies = ticket
+        assert visitor.browser.post("/", data=form, follow_redirects=False).status_code == 303
+    assert [event["event"] for event in read_jsonl("run/events.jsonl")] == ["joined"]
+
+
+def test_the_researcher_is_told_whom_to_pay(study):
+    visitor = study()
+    visitor("?PROLIFIC_PID==cmd()").take_part()
+    visitor(link(2)).take_part(choose=lambda *shown: (careful(*shown) + 1) % 2)
+    visitor(link(3)).take_part(pages=1)
+    visitor().take_part()
+    rows = csv.DictReader(Path("run/private-payments.csv").read_text().splitlines())
+    assert [(row["status"], row["PROLIFIC_PID"][-7:], row["SESSION_ID"]) for row in rows] == [
+        ("failed", "0000002", "submission2"),
+        ("finished", "'=cmd()", ""),
+        ("unfinished", "0000003", "submission3"),
+    ]
+
+
+def test_a_rating_study_refuses_another_split_and_is_broken_down_by_a_factor(study):
+    for name in ("rival", "third"):
+        write_split(name, 8, lambda number, name=name: slots(number, name.title()))
+    visitor = study("split", "rival", mode="rate", items=8, checks=0)
+    for _ in range(4):
+        visitor().take_part(rate=lambda story: (5, 5, 5) if "watches" in story else (1, 1, 1))
+    with pytest.raises(bigtom_gen.InputError, match="holds a study of split, rival"):
+        study("split", "third", mode="rate", items=8, checks=0)
+    quality = bigtom_gen.report("run", by="belief").studies[0].quality
+    assert {name: means["key"].value for name, means in quality.items()} == {
+        f"{split}, belief {level}": mean for split in ("split", "rival") for level, mean in [("true", 5), ("false", 1)]
+    }
+
+
+@pytest.mark.slow
+def test_in_chromium_a_double_tap_chooses_nothing_and_no_tick_is_no_answer():
+    write_split("split", 4)
+    line = "study split -o run --suite dialogue --condition *_list* --items 3 --checks 0"
+    with serving(line) as process, chromium(viewport={"width": 360, "height": 6000}, has_touch=True) as page:
+        page.goto(process.url)
+        page.get_by_role("button", name="I agree").tap()
+        page.get_by_role("button", name="Start").tap()
+        page.get_by_role("button", name="Next").tap()
+        assert "Please tick" in page.get_by_role("alert").inner_text() and read_jsonl("run/results.jsonl") == []
+        page.get_by_text("None of these").tap()
+        with page.expect_navigation():
+            page.get_by_role("button", name="Next").tap()
+        # However slow the machine, this is a tap in the page's first moment.
+        page.evaluate("document.getAnimations().forEach(each => { each.pause(); each.currentTime = 300; })")
+        box = page.locator(".choice").first.bounding_box()
+        page.touchscreen.tap(box["x"] + 50, box["y"] + 10)
+        assert page.title() == "Page 2 of 3" and page.locator(":checked").count() == 0
+    assert [row["choice"] for row in read_jsonl("run/results.jsonl")] == [[]]
+
+
 def test_participants_reach_no_key_no_condition_and_nobody_elses_pages(study):
     visitor = study()
     first = visitor(link(1))
@@ -136,7 +206,7 @@ def test_participants_reach_no_key_no_condition_and_nobody_elses_pages(study):
     )
     assert {first.browser.get(path).status_code for path in paths} == {404}
     guesser = visitor(link(1).split("&")[0])
-    assert guesser.browser.post(guesser.link, data={"consent": "yes"}).status_code == 409
+    assert guesser.agree().status_code == 409
     assert "Before you begin" in first.browser.get(f"/{link(2)}").text
     assert "Page 3 of 5" in visitor(link(1)).begin().text
 
@@ -146,7 +216,7 @@ def test_an_id_alone_does_not_take_over_someone_who_has_yet_to_answer(study, oth
     visitor = study()
     first = visitor(link(1)).begin()
     guesser = visitor(link(1).split("&")[0] + other)
-    assert guesser.browser.post(guesser.link, data={"consent": "yes"}).status_code == 409
+    assert guesser.agree().status_code == 409
     assert visitor(link(1)).begin().text == first.text
 
 
@@ -154,10 +224,10 @@ def test_a_link_without_a_session_can_be_opened_again_until_the_first_answer(stu
     visitor, short = study(), link(1).split("&")[0]
     visitor(short).begin()
     assert "Page 2 of 5" in visitor(short).take_part(pages=1).text
-    assert visitor().browser.post(f"/{short}", data={"consent": "yes"}).status_code == 409
+    assert visitor(short).agree().status_code == 409
 
 
-def test_platform_ids_stand_in_the_private_file_alone(bigtom, study):
+def test_platform_ids_stand_in_the_private_files_alone(bigtom, study):
     visitor = study()
     for number in range(3):
         visitor(link(number)).take_part()
@@ -165,7 +235,8 @@ def test_platform_ids_stand_in_the_private_file_alone(bigtom, study):
     holders = {
         p.name for p in Path().rglob("*") if p.is_file() and re.search(b"pid0|study7|submission", p.read_bytes())
     }
-    assert holders == {"private.jsonl"} and Path("run/private.jsonl").stat().st_mode & 0o777 == 0o600
+    assert holders == {"private.jsonl", "private-payments.csv"}
+    assert {Path("run", name).stat().st_mode & 0o777 for name in holders} == {0o600}
     Path("run/private.jsonl").unlink()
     assert reported()["studies"][0]["participants"]["counted"] == 3
 
@@ -310,7 +381,7 @@ def test_another_mode_before_anyone_joins_resets_the_instructions_alone(study):
     study(texts=Texts(["Our consent."], ["Our instructions."], "C0DE", "https://platform.example/done"))
     visitor = study(mode="rate", texts=Texts())()
     assert "Our consent." in visitor.reload().text
-    assert "Our instructions." not in visitor.browser.post("/", data={"consent": "yes"}).text
+    assert "Our instructions." not in visitor.agree().text
     last = visitor.take_part().text
     assert "C0DE" in last and "https://platform.example/done" in last
 
@@ -383,6 +454,7 @@ def test_a_study_keeps_its_design_and_its_items_once_somebody_has_joined(study):
         ("study split builtin -o run", "one split"),
         ("study split -o run --mode rating", "Did you mean 'rate'"),
         ("study split -o run --redirect javascript:alert(1)", "https://"),
+        ("study split -o run --code=", "--code is empty"),
         ("study split -o run --consent none.txt", "none.txt"),
         ("study split -o split", "not a run"),
         ("study split -o model", "a run of `bigtom eval`"),
@@ -464,6 +536,8 @@ def test_a_study_in_chromium_by_keyboard_on_a_phone(mode, server):
             else:
                 shown = page.inner_text(".story"), page.inner_text("legend"), page.locator(".choice").all_inner_texts()
                 press("Tab", "Space", *["ArrowDown"] * careful(*shown), "Tab", "Enter")
+        assert re.search(r"quote p\w{8}", page.inner_text("main")) and not page.locator("meta[http-equiv]").count()
+        press("Tab", "Enter")
         page.wait_for_url(f"{server.url}/?cc=X")
     (found,) = reported()["studies"]
     assert (found["participants"]["counted"], found["answers"]) == (1, 2)

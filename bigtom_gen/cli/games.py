@@ -15,11 +15,11 @@ def _of(games: str, text: str, metavar: str | None = None) -> Any:
 
 @options.calling
 def play(
-    game: Annotated[str, Argument(metavar="GAME", help="trade, decrypto, reference or social.")],
+    game: Annotated[str, Argument(metavar="GAME", help="trade, decrypto, reference, social or favour.")],
     player: Annotated[list[str], Option(help=f"`scripted`, or {options.MODEL_HELP} Repeatable.")],
     output: options.Run,
     episodes: Annotated[int, Option(help="For each order, or each agent.")] = 20,
-    judge: Annotated[str | None, Option(help="The model that scores episodes of social.")] = None,
+    judge: Annotated[str | None, Option(help="social, favour: the model that scores talks and hypotheses.")] = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,
     turns: Annotated[int | None, _of("all", "the most turns of an episode.")] = None,
@@ -29,9 +29,9 @@ def play(
     seats: Annotated[int | None, _of("trade", "2 to 4. Default: one for each player.")] = None,
     policy: Annotated[list[str] | None, _of("trade", "a weight of the scripted player, as w1=0.5.", "NAME=X")] = None,
     cards: Annotated[int | None, _of("reference", "2 to 8. Default: 6.")] = None,
-    agent: Annotated[list[str] | None, _of("social", "plain, stom or oracle. Default: all three.")] = None,
+    agent: Annotated[list[str] | None, _of("social, favour", "plain, stom or oracle. Default: all three.")] = None,
     split: Annotated[str | None, _of("social", "the situations. Default: builtin-social.")] = None,
-    given: Annotated[bool | None, _of("social", "give stom the situation's own hypotheses.")] = None,
+    given: Annotated[bool | None, _of("social, favour", "give stom the situation's own hypotheses.")] = None,
     *,
     calls: options.Calls,
 ) -> None:

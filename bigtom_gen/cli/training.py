@@ -11,9 +11,9 @@ from bigtom_gen.cli import options
 
 @options.calling
 def reward(
-    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Runs of `bigtom play social`.")],
-    model: Annotated[str, Option(help=f"The labeller: {options.MODEL_HELP}")],
+    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Runs of `bigtom play social` or `favour`.")],
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The reward model's folder.")],
+    model: Annotated[str | None, Option(help=f"The labeller, which favour does not need: {options.MODEL_HELP}")] = None,
     labels: Annotated[int, Option(help="Turns to label, at most.")] = 400,
     seed: options.Seed = 0,
     as_json: options.Json = False,
@@ -32,11 +32,12 @@ def reward(
 
 @options.calling
 def train(
-    source: Annotated[str, Argument(metavar="SOURCE", help="A split or, with --reward, a run of `play social`.")],
+    source: Annotated[str, Argument(metavar="SOURCE", help="A split or, with --reward, a run of talks.")],
     model: Annotated[str, Option(help="The model to start from: hf/REPO_OR_FOLDER.")],
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The trained model's folder.")],
     reward: Annotated[str, Option(help="exact, a folder of `bigtom reward`, or a model to ask.")] = "exact",
     suite: options.Suite = None,
+    level: options.Levels = None,
     sft: Annotated[bool, Option("--sft", help="Fine-tune on the keys, in place of GRPO.")] = False,
     recipe: Annotated[str, Option(help="cpu, 7b or a YAML file.")] = "cpu",
     steps: Annotated[int | None, Option(help="In place of the recipe's.")] = None,
@@ -50,6 +51,16 @@ def train(
     Example: `bigtom train builtin --model hf/HuggingFaceTB/SmolLM2-135M-Instruct -o tuned`
     """
     trained = api.train(
-        source, model, output, reward=reward, suite=suite, sft=sft, recipe=recipe, steps=steps, seed=seed, **calls
+        source,
+        model,
+        output,
+        reward=reward,
+        suite=suite,
+        levels=level or (),
+        sft=sft,
+        recipe=recipe,
+        steps=steps,
+        seed=seed,
+        **calls,
     )
     print(trained.to_json() if as_json else trained)

@@ -114,7 +114,7 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
     write_bytes(path, (f"{line}\n".encode() for line in lines))
 
 
-def write_bytes(path: Path, parts: Iterable[bytes]) -> None:
+def write_bytes(path: Path, parts: Iterable[bytes], mode: int = 0o666) -> None:
     """Replace a file whole or not at all."""
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is a folder, device or pipe. Give the name of a file.")
@@ -122,7 +122,7 @@ def write_bytes(path: Path, parts: Iterable[bytes]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     try:
-        with partial.open("wb") as file:
+        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.writelines(parts)
         partial.replace(path)
     except OSError as error:

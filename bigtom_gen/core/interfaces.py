@@ -116,6 +116,10 @@ class Family(ABC):
     def items(self, scenario: Scenario, seed: int) -> Iterable[Item]:
         """The same scenario and seed must always give the same items."""
 
+    def reasoning(self, item: Item) -> str:
+        """The steps to an item's key, if it can give them. Fine-tuning teaches them before the answer."""
+        return ""
+
 
 class Ask(Protocol):
     """Calls the model, through the journal. A call is `final` if its reply is the answer to the question."""

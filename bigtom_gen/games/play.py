@@ -15,7 +15,7 @@ from bigtom_gen.games.cells import moves_measure
 from bigtom_gen.games.decrypto.game import Decrypto
 from bigtom_gen.games.game import Game, Referee
 from bigtom_gen.games.reference.game import Reference
-from bigtom_gen.games.social.game import Social
+from bigtom_gen.games.social.game import Favour, Social
 from bigtom_gen.games.trade.game import Trade
 from bigtom_gen.models.concurrency import run_sync
 from bigtom_gen.models.dispatch import Dispatch
@@ -26,7 +26,7 @@ from bigtom_gen.store.runs import holds_run
 
 # How much of the time may go on saving the episodes so far, which a report shows if the command is killed.
 SAVING_SHARE = 0.02
-GAMES: dict[str, type[Game]] = {"trade": Trade, "decrypto": Decrypto, "reference": Reference, "social": Social}
+GAMES: dict[str, type[Game]] = {game.__name__.lower(): game for game in (Trade, Decrypto, Reference, Social, Favour)}
 
 
 def play(

@@ -10,7 +10,7 @@ from bigtom_gen.core.prompts import render
 from bigtom_gen.core.requests import Settings
 from bigtom_gen.generation.attempts import Workshop
 from bigtom_gen.generation.duplicates import Neighbours
-from bigtom_gen.generation.editing import Editor, Entry
+from bigtom_gen.generation.editing import Editor, Entry, Stale
 from bigtom_gen.generation.forms import Rewriting
 from bigtom_gen.generation.ledger import scenario_of
 from bigtom_gen.generation.steering import Steering
@@ -19,7 +19,7 @@ from bigtom_gen.models.client import Model
 from bigtom_gen.models.dispatch import Dispatch
 from bigtom_gen.models.pool import open_pool
 from bigtom_gen.models.spec import ModelSpec
-from bigtom_gen.models.structured import ask_for
+from bigtom_gen.models.structured import fitting_replies
 from bigtom_gen.store.splits import Role
 
 
@@ -38,25 +38,37 @@ class Assistant:
         made = self.editor.split.manifest.generation or {}
         return Steering(self.editor.recipe.template, made.get("seed", 0), made.get("topics", ()))
 
-    async def rewrite(self, entry: Entry, slot: str, note: str) -> Entry:
-        """Store the entry with the slot rewritten, unless its scenario has changed meanwhile."""
-        recipe, slots = self.editor.recipe, entry.scenario.slots
+    async def rewrite(self, shown: Entry, typed: Mapping[str, str], slot: str, note: str) -> None:
+        """Store what was typed and the rewritten slot, or neither. Other slots may be saved while the model writes."""
+        recipe, name = self.editor.recipe, self.writer.label
         if slot not in recipe.template.spec.slots:
-            raise InputError(unknown("slot", slot, recipe.template.spec.slots))
+            raise InputError(
+                unknown("slot", slot, recipe.template.spec.slots) if slot else "Choose the slot to rewrite."
+            )
         if not note:
             raise InputError("Write a note that says what the model should change.")
+        slots = shown.edited(typed).scenario.slots
         prompt = render("rewrite", recipe=recipe, slots=slots, faults=recipe.faults, slot=slot, note=note)
         async with self._models(self.writer) as (writer,):
-            self.editor.entry(entry.scenario.id, entry.version)
-            text = (await ask_for(Rewriting, writer, prompt)).text
-            edited = entry.edited({slot: text}, model=self.writer.label, roles=_roles(writer=self.writer), note=note)
-            if edited is entry:
-                raise InputError(f"{self.writer.label} left {slot} as it was. Try another note.")
-            try:
-                self.editor.store(edited)
-            except InputError as error:
-                raise InputError(f"{self.writer.label} wrote {text!r}, which was not saved: {error}") from None
-        return edited
+            async for reply, is_new in fitting_replies(Rewriting, writer, prompt):
+                now = self.editor.entry(shown.scenario.id)
+                held = ((each, now.scenario.slots.get(each)) for each in (*typed, slot))
+                if any(text not in (shown.scenario.slots.get(each), slots.get(each)) for each, text in held):
+                    raise Stale(
+                        f"{name} wrote {reply.text!r}, but the slots were changed meanwhile. Nothing was saved."
+                    )
+                try:
+                    return self._store(now.edited(typed), slot, reply.text, note)
+                except InputError as error:
+                    # A reply from the journal has been refused before, so another is asked for.
+                    if is_new:
+                        raise InputError(f"{name} wrote {reply.text!r}, and nothing was saved: {error}") from None
+
+    def _store(self, entry: Entry, slot: str, text: str, note: str) -> None:
+        edited = entry.edited({slot: text}, model=self.writer.label, roles=_roles(writer=self.writer), note=note)
+        if edited is entry:
+            raise InputError(f"that is {slot} as it was. Try again, or with another note.")
+        self.editor.store(edited)
 
     async def write(self, chosen: Mapping[str, str]) -> Entry:
         """Write, verify and revise a scenario as `generate` does, and store it as accepted or rejected."""
@@ -86,12 +98,15 @@ class Assistant:
     async def _models(self, *specs: ModelSpec) -> AsyncIterator[list[Model]]:
         async with open_pool(self.editor.split.path, self.dispatch) as pool:
             models = [pool.add(spec, self.settings) for spec in specs]
-            await pool.start()
+            self.editor.has_lock = True
             try:
+                await pool.start()
                 yield models
             except CallFailed as failure:
                 pool.finish([failure])
                 raise Incomplete(str(failure)) from None
+            finally:
+                self.editor.has_lock = False
             pool.finish([])
 
 

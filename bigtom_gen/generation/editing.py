@@ -2,6 +2,7 @@
 
 from bisect import insort
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from math import inf
@@ -17,6 +18,7 @@ from bigtom_gen.families.suites import fitting_suites
 from bigtom_gen.generation.forms import Finding
 from bigtom_gen.generation.ledger import REJECTED, Rejected, counts
 from bigtom_gen.generation.recipe import Recipe
+from bigtom_gen.store.locks import locked
 from bigtom_gen.store.splits import Split, check_length, load_split, unfilled
 
 
@@ -59,6 +61,10 @@ class Entry:
         changed = Entry(self.scenario.model_copy(update={"slots": slots | after}), self.findings)
         return changed.noting("edit", before={name: slots.get(name, "") for name in after}, after=after, **more)
 
+    def before_last_edit(self) -> Scenario:
+        edits = [step for step in self.history if step["action"] == "edit"]
+        return self.scenario.model_copy(update={"slots": self.scenario.slots | (edits[-1]["before"] if edits else {})})
+
     def accepting(self, note: str) -> "Entry":
         overruled = [finding.model_dump() for finding in self.findings]
         return Entry(self.scenario).noting("accept", changes=not self.accepted, note=note, overruled=overruled)
@@ -77,6 +83,13 @@ class Editor:
         template = self.split.template()
         known = self.split.scenarios or [entry.scenario for entry in self.entries().values()]
         self.recipe = Recipe.of(template, fitting_suites(suites, template, known))
+        named = {suite.name for suite in self.recipe.suites}
+        self._others = [suite for suite in fitting_suites((), template, known) if suite.name not in named]
+        self.has_lock = False
+
+    def locked(self) -> AbstractContextManager[None]:
+        """While a model works for the review, the review has the lock already."""
+        return nullcontext() if self.has_lock else locked(self.split.path)
 
     def entries(self) -> dict[str, Entry]:
         found = {scenario.id: Entry(scenario) for scenario in load_split(self.split.path).scenarios}
@@ -101,6 +114,12 @@ class Editor:
         for suite in self.recipe.suites:
             yield from suite.expand([scenario])
 
+    def check_other_suites(self, before: Scenario, after: Scenario) -> None:
+        """An edit must not break a suite of the split that the review does not show."""
+        for suite in self._others if before.slots != after.slots else ():
+            if not suite.lacking(before):
+                list(suite.expand([after]))
+
     def store(self, entry: Entry) -> None:
         """A scenario that is let in goes to the place of its turn, or last if it has none."""
         for name in entry.scenario.slots:
@@ -111,6 +130,8 @@ class Editor:
             list(self.items(entry.scenario))
         entries, split = self.entries(), unfilled(self.split.path)
         before, was_accepted = _texts(entries), entry.scenario.id in entries and entries[entry.scenario.id].accepted
+        if entry.accepted and entry.scenario.id in entries:
+            self.check_other_suites(entries[entry.scenario.id].scenario, entry.scenario)
         entries[entry.scenario.id] = entry
         split.scenarios = [each.scenario for each in entries.values() if each.accepted]
         if entry.accepted and not was_accepted:

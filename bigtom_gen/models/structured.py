@@ -2,6 +2,8 @@
 
 import logging
 import re
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from dataclasses import replace
 from itertools import count
 from typing import TypeVar
@@ -36,14 +38,25 @@ def request_for(form: type[Form], prompt: str) -> Request:
 
 
 async def ask_for(form: type[F], model: Model, prompt: str) -> F:
-    """Ask until a reply fits. Tries go in pairs, also across commands, and the next command starts another pair."""
+    async with aclosing(fitting_replies(form, model, prompt)) as replies:
+        return (await anext(replies))[0]
+
+
+async def fitting_replies(form: type[F], model: Model, prompt: str) -> AsyncGenerator[tuple[F, bool], None]:
+    """The replies that fit, each with whether it is new: first those in the journal.
+
+    Tries go in pairs, also across commands, and the next command starts another pair.
+    """
     first_try = request_for(form, prompt)
     for sample in count():
         reply = await model.ask(replace(first_try, sample=sample))
         try:
-            return read_form(form, reply)
+            fitting = read_form(form, reply)
         except Unreadable as error:
             problem = str(error)
+        else:
+            yield fitting, not reply.reused
+            continue
         if reply.finish == "length":
             raise CallFailed(f"{model.label} was cut off by the token cap, so give a higher --max-tokens")
         if reply.reused:

@@ -1,6 +1,6 @@
 """What a report finds in its runs, before it is put in any form."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -34,6 +34,7 @@ class Findings:
         baseline: str | None,
         prices: Prices,
         seed: int,
+        by: Sequence[str] = (),
     ) -> None:
         self.layouts, self.samples, self.plays, self.seed = layouts, samples, plays, seed
         self._baseline, self._prices, self._unbegun = baseline, prices, unbegun
@@ -43,7 +44,7 @@ class Findings:
             for series, (table, _) in zip(layouts, tabled, strict=True)
         ]
         self.notes = [*notes, *dict.fromkeys(note for _, own in tabled for note in own)]
-        self.studies: list[Study] = [summarise(sample, layout) for sample, layout in samples.items()]
+        self.studies: list[Study] = [summarise(sample, layout, by) for sample, layout in samples.items()]
 
     @cached_property
     def comparisons(self) -> list[Comparison]:

@@ -136,7 +136,7 @@ def report(
     layouts = {each: each.run.manifest.table.model_copy(update=changes) for each in series}
     studied = {each: each.run.manifest.table.model_copy(update=changes) for each in samples}
     notes += [*mixed_versions(series), *_item_sets(series)]
-    return Report(layouts, studied, plays, notes, unbegun, baseline, prices or {}, seed)
+    return Report(layouts, studied, plays, notes, unbegun, baseline, prices or {}, seed, factors)
 
 
 def _opened(run: StrPath | Run | Play) -> Run | Play:

@@ -1,7 +1,7 @@
 """What a study found."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -13,7 +13,7 @@ from bigtom_gen.families.kinds import key_of
 from bigtom_gen.families.suites import Layout
 from bigtom_gen.reports.people import Sample, human_estimate
 from bigtom_gen.reports.scores import keyed, mean_ratings, parts
-from bigtom_gen.reports.tables import Cells, columns, human_rows
+from bigtom_gen.reports.tables import Cells, columns, factors_of, human_rows
 from bigtom_gen.stats.agreement import Agreement, agreement
 from bigtom_gen.stats.estimates import Estimate
 from bigtom_gen.store.frames import Frame
@@ -57,7 +57,8 @@ class Study:
     disputes: list[Dispute]
 
 
-def summarise(sample: Sample, layout: Layout) -> Study:
+def summarise(sample: Sample, layout: Layout, by: Sequence[str] = ()) -> Study:
+    """Ratings of quality go by split, and by the factors `by`."""
     manifest = sample.run.manifest
     answers, split = sample.answers, manifest.split.name
     answers = answers.assign(_split=[factors.get("split", split) for factors in answers["factors"]])
@@ -65,6 +66,11 @@ def summarise(sample: Sample, layout: Layout) -> Study:
     rows = human_rows(with_key, layout)
     agreed = {"answers": agreement(_by_item(with_key, map(_given, with_key.itertuples())))}
     agreed |= {name: agreement(_by_item(rated, _points(rated, name)), interval=True) for name in materials().statements}
+    levels = map(factors_of, rated["factors"], rated["condition"])
+    rated_rows = (
+        ", ".join([split, *(f"{name} {own[name]}" for name in by if name in own and name != "split")])
+        for split, own in zip(rated["_split"], levels, strict=True)
+    )
     return Study(
         run=str(sample.run.path),
         split=", ".join(used.name for used in (manifest.split, *(manifest.mixed_with or ()))),
@@ -77,7 +83,7 @@ def summarise(sample: Sample, layout: Layout) -> Study:
         columns=columns(rows, layout),
         rows=rows,
         ratings=mean_ratings(sample.answers, human_estimate),
-        quality={name: dict(_quality(own)) for name, own in parts(rated, "_split")},
+        quality={name: dict(_quality(own)) for name, own in parts(rated.assign(_row=list(rated_rows)), "_row")},
         agreement={name: found for name, found in agreed.items() if found},
         disputes=sorted(_disputes(with_key if len(with_key) else rated), key=lambda d: (-d.against, d.people)),
     )

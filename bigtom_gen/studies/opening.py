@@ -10,6 +10,7 @@ from typing import Any
 
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.files import StrPath, drop_torn_line, write_lines
+from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import Item
 from bigtom_gen.core.open_items import needs_grader
 from bigtom_gen.core.seeds import digest
@@ -98,11 +99,19 @@ def _resumed(before: Run, planned: Run) -> Run:
                 "people have joined it. Give the same, or use a new folder."
             )
     if before.items != planned.items:
-        mixed = (len(run.manifest.mixed_with or ()) for run in (before, planned))
-        if len(set(mixed)) > 1 or set(map(scenario_of, before.items)).isdisjoint(map(scenario_of, planned.items)):
-            raise InputError(f"{before.path} holds a study of {before.manifest.split.name}. Use a new folder.")
+        ours, theirs = _scenarios_by_split(before), _scenarios_by_split(planned)
+        if [*ours] != [*theirs] or any(ours[split].isdisjoint(theirs[split]) for split in ours):
+            names = ", ".join(name for _, name in ours)
+            raise InputError(f"{before.path} holds a study of {names}. Give the same, or use a new folder.")
         log.warning("The split has changed since the study began, or its suite. The study keeps its first items.")
     return before
+
+
+def _scenarios_by_split(run: Run) -> dict[tuple[str, str], set[str]]:
+    """By each split's place among those that are mixed, and its name."""
+    name = run.manifest.split.name
+    splits = grouped(run.items, lambda i: (i.scenario_id.rpartition(MIXED)[0], i.factors.get("split", name)))
+    return {split: set(map(scenario_of, own)) for split, own in splits.items()}
 
 
 def _texts(given: Texts, stored: dict[str, Any], run: Run) -> Texts:

@@ -1,5 +1,6 @@
 """A study while people take part. Each step is on the disk before the page that follows it is sent."""
 
+import logging
 import secrets
 import time
 from collections.abc import Mapping, Sequence
@@ -31,6 +32,8 @@ from bigtom_gen.studies.assignment import Dealer, check_steps
 from bigtom_gen.studies.identities import SUBMISSION, PlatformIds
 from bigtom_gen.studies.texts import Texts
 
+log = logging.getLogger(__name__)
+
 # After so long, someone who has not finished is taken to have left, and their items are dealt again.
 LAPSE_S = 30 * 60
 HUMANS = "humans"
@@ -61,22 +64,27 @@ class OpenStudy:
         self._excluded = read_excluded(run.path, self.people)
         self._items = {item.id: item for item in run.items}
         self._dealer = Dealer(run.items, self.design.per_item, run.manifest.seed)
+        self.consent = digest(texts.consent)[:12]
+        self._list_payments()
 
-    def join(self, platform: Mapping[str, str]) -> str:
-        """Note a person's consent, and give the secret by which their browser is known.
+    def join(self, platform: Mapping[str, str], secret: str) -> None:
+        """Note a person's consent, and the secret by which their browser is known. A second time changes nothing.
 
         A platform's id is known to others, so it takes the submission's id too to go on in another browser. A link
         that never had one can be used again only until its first answer.
         """
+        if (same := self.identities.by_secret(secret)) and same.participant in self.people:
+            return
         if (known := self.identities.by_person(platform)) and known.participant in self.people:
             submission = known.platform.get(SUBMISSION)
             if platform.get(SUBMISSION) != submission or (self.people[known.participant].done and not submission):
                 raise InputError("You have begun this study in another browser. Please go on there.")
-            return self.identities.issue(known.participant, platform)
+            self.identities.add(known.participant, platform, secret)
+            return
         pseudonym = known.participant if known else unused(f"p{secrets.token_hex(4)}", self.people)
-        secret = self.identities.issue(pseudonym, platform)
-        self._note(pseudonym, "joined", consent=digest(self.texts.consent)[:12])
-        return secret
+        self.identities.add(pseudonym, platform, secret)
+        self._note(pseudonym, "joined", consent=self.consent)
+        self._list_payments()
 
     def page(self, person: Participant) -> Page | None:
         """The page that a person is on, which stays until it is answered, or None at the end."""
@@ -106,6 +114,22 @@ class OpenStudy:
 
         Raises ValueError for a text that holds no answer. One that only a grader could judge is stored without a score.
         """
+        self._store(person, places, quality, typed)
+        if person.done == self.steps:
+            self._list_payments()
+
+    def _list_payments(self) -> None:
+        """Someone who was excluded has done the work all the same. The list can be made anew, so it stops nobody."""
+
+        def status(person: Participant) -> str:
+            return "unfinished" if person.done < self.steps else "finished" if all(person.checks) else "failed"
+
+        try:
+            self.identities.list_payments({name: status(person) for name, person in self.people.items()})
+        except (OSError, InputError) as error:
+            log.warning("The list of whom to pay could not be written: %s", error)
+
+    def _store(self, person: Participant, places: Sequence[int], quality: Mapping[str, int], typed: str) -> None:
         shown = person.shown[-1]
         picked = sorted({(shown.order or ())[place] for place in places})
         if shown.check is not None:

@@ -25,6 +25,8 @@ class Texts:
     def of(cls, consent: StrPath | None, instructions: StrPath | None, code: str | None, url: str | None) -> "Texts":
         if url and not _is_address(url):
             raise InputError(f"--redirect takes an address that begins with https://, not {url!r}.")
+        if code is not None and not code.strip():
+            raise InputError("--code is empty. Give the platform's completion code, or leave it out for a random one.")
         return cls(_read(consent), _read(instructions), code, url)
 
 

@@ -40,7 +40,8 @@ class Curriculum:
         loaded, test = split.suite(suite, levels=[level]), held_out((each.id for each in split.scenarios), TEST_SHARE)
         self.level, self._seed, self._recent = level, seed, deque[bool](maxlen=window)
         self._ladder, self._method = loaded.ladder, trained_method(method, loaded)
-        self._scenarios, self._drawn = [each for each in split.scenarios if each.id not in test], count()
+        self._scenarios = [each.set_apart(held_out=False) for each in split.scenarios if each.id not in test]
+        self._drawn = count()
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         for number in self._drawn:
@@ -49,7 +50,7 @@ class Curriculum:
             scenario, task = dice.pick(self._scenarios), dice.pick(self._ladder.tasks)
             item = next(self._ladder.drawn(scenario, level, task, draw(2**32, self._seed, number)))
             if not KINDS[item.kind].has_turns:
-                yield training_row(item, self._method) | {"level": level}
+                yield training_row(item, self._method, self._ladder)
 
     def dataset(self) -> Any:
         """An `IterableDataset` for TRL, which then needs `max_steps`. It must be read in the process that rewards."""

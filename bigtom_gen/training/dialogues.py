@@ -11,6 +11,7 @@ from pydantic import Field, WithJsonSchema
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.files import StrPath, as_list
 from bigtom_gen.core.prompts import render
+from bigtom_gen.core.seeds import Dice
 from bigtom_gen.core.text import one_line, words
 from bigtom_gen.core.thinking import without_thinking
 from bigtom_gen.games.social.talk import Act, Said, View
@@ -29,6 +30,10 @@ class Turn:
 
     situation: str
     dialogue: tuple[str, ...]
+
+    @classmethod
+    def of(cls, view: View) -> "Turn":
+        return cls(one_line(render("games/social_role", view=view)), tuple(map(str, view.history)))
 
 
 class States(Form):
@@ -50,22 +55,42 @@ class Label(States):
     negative_score: Score
 
 
+def _episodes(runs: StrPath | Sequence[StrPath]) -> Iterator[tuple[str, Episode]]:
+    """Each with its situation."""
+    for run in as_list(runs):
+        if (play := load_play(run)).manifest.game not in ("social", "favour"):
+            raise InputError(
+                f"{play.path} is a run of {play.manifest.game}. Give one of `bigtom play social` or `favour`."
+            )
+        yield from ((episode.setup.get("favour", episode.unit), episode) for episode in play.episodes)
+
+
 def dialogue_rows(runs: StrPath | Sequence[StrPath]) -> list[dict[str, Any]]:
     """Every distinct turn of the agent that follows words of the partner, in the order of the situations."""
     found: dict[str, dict[str, Any]] = {}
-    for run in as_list(runs):
-        if (play := load_play(run)).manifest.game != "social":
-            raise InputError(f"{play.path} is a run of {play.manifest.game}. Give one of `bigtom play social`.")
-        for episode in play.episodes:
-            for view in _views(episode):
-                prompt = Act(view).prompt()
-                found[prompt] = {
-                    "prompt": [{"role": "user", "content": prompt}],
-                    "situation": one_line(render("games/social_role", view=view)),
-                    "dialogue": list(map(str, view.history)),
-                    "scenario_id": episode.unit,
-                }
+    for situation, episode in _episodes(runs):
+        for view in _views(episode):
+            prompt, turn = Act(view).prompt(), Turn.of(view)
+            found[prompt] = {
+                "prompt": [{"role": "user", "content": prompt}],
+                "situation": turn.situation,
+                "dialogue": list(turn.dialogue),
+                "scenario_id": situation,
+            }
     return sorted(found.values(), key=lambda row: row["scenario_id"])
+
+
+def exact_labels(runs: StrPath | Sequence[StrPath], seed: int) -> Iterator[tuple[str, Turn, Label]]:
+    """For the last turn of each favour: the offer that meets the partner's need, against one that meets another's."""
+    for situation, episode in _episodes(runs):
+        if "wanted" not in episode.setup:
+            raise InputError("only talks of `bigtom play favour` have exact labels. For others, give --model.")
+        for view in list(_views(episode))[-1:]:
+            good, need = view.offers[episode.setup["wanted"] - 1], episode.setup["partner"]["goal"]
+            bad = Dice(seed, episode.number, episode.arm).pick([offer for offer in view.offers if offer != good])
+            states = {"belief": "", "intent": need, "view_of_agent": ""}
+            label = Label(**states, good_reply=good, good_score=TOP, hard_negative=bad, negative_score=0)
+            yield situation, Turn.of(view), label
 
 
 def dialogue_data(runs: StrPath | Sequence[StrPath], *, test_share: float = TEST_SHARE) -> Any:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from bigtom_gen.core.files import StrPath, adapter_of
-from bigtom_gen.core.interfaces import Question
+from bigtom_gen.core.interfaces import Family, Question
 from bigtom_gen.core.items import Item, indices
 from bigtom_gen.core.kinds import ANSWER
-from bigtom_gen.core.ladders import Levels
+from bigtom_gen.core.ladders import TWIN, VERSION, Levels, level_of
 from bigtom_gen.core.open_items import needs_grader
 from bigtom_gen.core.reading.replies import read_answer
+from bigtom_gen.core.seeds import draw
 from bigtom_gen.evaluation.methods.lookup import one_prompt
 from bigtom_gen.evaluation.methods.prompting import OnePrompt
 from bigtom_gen.families.kinds import KINDS, in_one_turn, read_and_score
@@ -29,33 +30,41 @@ def exact_data(
     method: str = "0shot",
     test_share: float = TEST_SHARE,
     seed: int = 0,
+    draws: int = 1,
 ) -> Any:
     """A `DatasetDict` of the suite's keyed items, prompted as `evaluate` would.
 
-    `test` has the last scenarios, in phrasings that `train` lacks.
+    `test` has the last scenarios, in phrasings that `train` lacks. Each of the `draws` gives a ladder new items.
     """
     split = load_split(split)
     loaded = split.suite(suite, levels=levels)
     chosen, test = trained_method(method, loaded), held_out((scenario.id for scenario in split.scenarios), test_share)
-    items = loaded.expand(split.set_apart(test).scenarios, seed)
-    keyed = [item for item in items if item.kind != "rating" and not needs_grader(item)]
-    return divided([training_row(item, chosen) for item in in_one_turn(keyed)], test)
+    scenarios, seeds = split.set_apart(test).scenarios, [seed, *(draw(2**32, seed, n) for n in range(1, draws))]
+    items = {item.id: item for each in seeds for item in loaded.expand(scenarios, each)}.values()
+    keyed = [item for item in items if item.kind != "rating" and not needs_grader(item) and not _is_twin(item)]
+    return divided([training_row(item, chosen, loaded.family) for item in in_one_turn(keyed)], test)
+
+
+def _is_twin(item: Item) -> bool:
+    return bool(level_of(item)) and item.factors[VERSION] == TWIN
 
 
 def trained_method(method: str, suite: Suite) -> OnePrompt:
     return one_prompt(method, suite, "a model is trained on one. Use a method such as 0shot.")
 
 
-def training_row(item: Item, method: OnePrompt) -> dict[str, Any]:
+def training_row(item: Item, method: OnePrompt, family: Family) -> dict[str, Any]:
     """An item without options is there whole, as JSON, since its checker needs it."""
+    steps = family.reasoning(item) if method.reasons else ""
     return {
         "prompt": method.messages(Question.of(item, KINDS[item.kind])),
         "options": list(item.options),
         "kind": item.kind,
         "key": list(item.keyed),
-        "solution": f"{ANSWER} {KINDS[item.kind].key(item)}",
+        "solution": f"{steps}\n{ANSWER} {KINDS[item.kind].key(item)}".lstrip(),
         "item_id": item.id,
         "scenario_id": item.scenario_id,
+        "level": level_of(item) or 0,
     } | ({} if item.options else {"item": item.to_json()})
 
 

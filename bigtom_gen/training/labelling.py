@@ -21,7 +21,7 @@ from bigtom_gen.models.structured import ask_for
 from bigtom_gen.reports.sheets import Sheet, as_text, percent, points
 from bigtom_gen.stats.estimates import Estimate, share_of
 from bigtom_gen.stats.means import mean_of
-from bigtom_gen.training.dialogues import Label, Turn, dialogue_rows
+from bigtom_gen.training.dialogues import Label, Turn, dialogue_rows, exact_labels
 from bigtom_gen.training.reward_model import MANIFEST, Examples, check_encoder, fit_reward_model
 
 FOLDS = 5
@@ -51,7 +51,7 @@ class RewardFit(Printable):
 
 def fit_reward(
     runs: StrPath | Sequence[StrPath],
-    model: ModelLike,
+    model: ModelLike | None,
     folder: StrPath,
     *,
     labels: int = 400,
@@ -61,32 +61,44 @@ def fit_reward(
 ) -> RewardFit:
     """Have `model` label at most `labels` turns from runs of `play social`, and save a small reward model in `folder`.
 
-    Raises Incomplete or Waiting, after which the same call goes on.
+    Runs of `play favour` need no model. Raises Incomplete or Waiting, after which the same call goes on.
     """
     require_at_least(1, labels=labels)
-    rows, spec, folder = shuffled(dialogue_rows(runs), seed)[:labels], ModelSpec.of(model), Path(folder)
-    chosen, ids = [Turn(row["situation"], tuple(row["dialogue"])) for row in rows], [r["scenario_id"] for r in rows]
+    spec, folder = ModelSpec.of(model) if model else None, Path(folder)
+    if spec:
+        rows = shuffled(dialogue_rows(runs), seed)[:labels]
+        chosen, ids = [Turn(r["situation"], tuple(r["dialogue"])) for r in rows], [r["scenario_id"] for r in rows]
+    else:
+        exact = shuffled(exact_labels(runs, seed), seed)[:labels]
+        ids, chosen, given = [each[0] for each in exact], [each[1] for each in exact], [each[2] for each in exact]
     if len(set(ids)) < FOLDS:
         raise InputError(f"these turns are of {len(set(ids))} situations, and {FOLDS} are needed. Play more episodes.")
     refuse_used(folder, MANIFEST)
     check_encoder()
-    given = run_sync(_label(chosen, spec, folder, settings or Settings(), dispatch or Dispatch()))
-    ranked = np.array([label.good_score > label.negative_score for label in given])
-    if len(set(np.array(ids)[ranked])) < FOLDS:
-        raise InputError(f"{spec.label} seldom scored its good reply above its hard negative. Use a stronger model.")
+    if spec:
+        given = run_sync(_label(chosen, spec, folder, settings or Settings(), dispatch or Dispatch()))
+    labeller = spec.label if spec else "the game's rules"
     examples = Examples.of(chosen, given, ids)
-    margins = {WITH: _held_out(examples, with_states=True), WITHOUT: _held_out(examples, with_states=False)}
-    margins[LONGER] = np.array([len(label.good_reply) - len(label.hard_negative) for label in given])
-    right, units = {name: (1 + np.sign(each[ranked])) / 2 for name, each in margins.items()}, np.array(ids)[ranked]
-    accuracy = {name: share_of(zip(units, each, strict=True)) for name, each in right.items()}
-    gain = mean_of(zip(units, right[WITH] - right[WITHOUT], strict=True))
-    assert gain
-    fit = RewardFit(spec.label, len(given), len(units), len(set(ids)), accuracy, (gain.value, *gain.bounds))
+    fit = held_out_fit(labeller, examples, given)
     labelled = zip(ids, chosen, given, strict=True)
     records = ({"scenario_id": name, **asdict(turn), **label.model_dump()} for name, turn, label in labelled)
     write_lines(folder / "labels.jsonl", (json.dumps(record, ensure_ascii=False) for record in records))
     fit_reward_model(examples).save(folder, seed=seed, **json.loads(fit.to_json()))
     return fit
+
+
+def held_out_fit(labeller: str, examples: Examples, labels: Sequence[Label]) -> RewardFit:
+    ranked = examples.scores[:, 0] > examples.scores[:, 1]
+    if len(set(units := examples.situations[ranked])) < FOLDS:
+        raise InputError(f"{labeller} seldom scored its good reply above its hard negative. Use a stronger model.")
+    margins = {WITH: _held_out(examples, with_states=True), WITHOUT: _held_out(examples, with_states=False)}
+    margins[LONGER] = np.array([len(label.good_reply) - len(label.hard_negative) for label in labels])
+    right = {name: (1 + np.sign(each[ranked])) / 2 for name, each in margins.items()}
+    accuracy = {name: share_of(zip(units, each, strict=True)) for name, each in right.items()}
+    gain = mean_of(zip(units, right[WITH] - right[WITHOUT], strict=True))
+    assert gain
+    situations = len(set(examples.situations))
+    return RewardFit(labeller, len(labels), len(units), situations, accuracy, (gain.value, *gain.bounds))
 
 
 async def _label(

@@ -4,6 +4,8 @@ import json
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import partial
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +13,10 @@ from bigtom_gen.core.errors import InputError, require_at_least
 from bigtom_gen.core.extras import missing_extra
 from bigtom_gen.core.files import StrPath, read_manifest, release, write_lines
 from bigtom_gen.core.kinds import ANSWER
+from bigtom_gen.core.ladders import Levels
 from bigtom_gen.core.printable import Printable
 from bigtom_gen.core.requests import Settings
-from bigtom_gen.core.seeds import digest, shuffled
+from bigtom_gen.core.seeds import Dice, digest, shuffled
 from bigtom_gen.evaluation.methods.lookup import find_method
 from bigtom_gen.games.cells import mean
 from bigtom_gen.models.dispatch import Dispatch
@@ -22,6 +25,7 @@ from bigtom_gen.reports.games import shown
 from bigtom_gen.reports.sheets import Sheet, as_text
 from bigtom_gen.store.plays import MeasureCell
 from bigtom_gen.store.splits import load_split
+from bigtom_gen.training.curriculum import REVIEW
 from bigtom_gen.training.dialogues import SPEAKING, dialogue_data
 from bigtom_gen.training.exact import exact_data, exact_reward
 from bigtom_gen.training.mental import MentalReward
@@ -52,6 +56,7 @@ def train(
     *,
     reward: StrPath = EXACT,
     suite: StrPath | None = None,
+    levels: Levels = (),
     sft: bool = False,
     recipe: StrPath = "cpu",
     steps: int | None = None,
@@ -61,29 +66,30 @@ def train(
 ) -> Training:
     """Train an `hf/` model with LoRA and GRPO, and save it in `folder` as an ordinary model. The same call resumes.
 
-    With the exact reward, `source` is a split, and `sft` fine-tunes on its keys instead. With any other, which is a
-    folder of `fit_reward` or a model to ask, it is a run of `play social`. Its last fifth is held out.
+    With the exact reward, `source` is a split, and `sft` fine-tunes on its keys instead. A ladder's `levels` are
+    taken from the lowest up. With any other reward, which is a folder of `fit_reward` or a model to ask, `source` is a
+    run of talks. Its last fifth is held out.
     """
     require_at_least(1, steps=steps)
     spec, folder, settings, is_exact = ModelSpec.parse(model), Path(folder), settings or Settings(), reward == EXACT
     if spec.provider != "hf":
         raise InputError(f"{spec.label} cannot be trained here. Give an hf/ model.")
-    if not is_exact and (sft or suite):
-        raise InputError("--sft and --suite go with a split and the exact reward.")
+    if not is_exact and (sft or suite or levels):
+        raise InputError("--sft, --suite and --level go with a split and the exact reward.")
     if is_exact and isinstance(source, str | Path) and Path(source, "run.json").exists():
         raise InputError(f"{source} is a run, which has no keys to reward. Give a split, or else --reward.")
     plan = load_recipe(recipe)
+    plan = plan.model_copy(update=plan.sft.model_dump() if sft and plan.sft else {})
     changes = {"steps": steps or plan.steps, "dtype": settings.dtype or plan.dtype}
-    plan = plan.model_copy(update=changes | ({"method": "0shot"} if sft else {}))
+    plan = plan.model_copy(update=changes | {"method": _method(plan, source, suite, levels, sft) if is_exact else None})
     try:
         from bigtom_gen.models.backends.local.loading import LocalModel
         from bigtom_gen.training.tuning import Task, tune
     except ModuleNotFoundError:
         raise missing_extra("training", "train") from None
     local = LocalModel(spec, Settings(device=settings.device, dtype=plan.dtype))
-    data = exact_data(source, suite, method=plan.method, seed=seed) if is_exact else dialogue_data(source)
-    # Whatever order a trainer takes them in, GRPO and SFT see the same prompts.
-    rows = shuffled(data["train"].to_list(), seed)[: plan.steps * plan.prompts]
+    data = _exact_data(plan, source, suite, levels, seed) if is_exact else dialogue_data(source)
+    rows = _in_order(data["train"].to_list(), plan.steps * plan.prompts, seed)
     test = shuffled(data["test"].to_list(), seed)[: plan.checks]
     if len(rows) < plan.prompts:
         raise InputError(f"there are {len(rows)} prompts to train on, and a step of this recipe takes {plan.prompts}.")
@@ -103,9 +109,38 @@ def train(
         return _check(folder, test, [[prefill + text for text in each] for each in written], score)
 
 
+def _method(recipe: Recipe, source: Any, suite: StrPath | None, levels: Levels, sft: bool) -> str:
+    """A model reasons where the suite can show it how. Elsewhere there is only a key to fine-tune on."""
+    split = load_split(source)
+    loaded = split.suite(suite, levels=levels)
+    is_worked = any(map(loaded.family.reasoning, loaded.expand(split.scenarios[:1])))
+    usual = "0shot-cot" if is_worked else "0shot"
+    return usual if sft else recipe.method or usual
+
+
+def _exact_data(recipe: Recipe, source: Any, suite: StrPath | None, levels: Levels, seed: int) -> Any:
+    """A ladder is drawn from until no item need come twice."""
+    drawn = partial(exact_data, source, suite, levels=levels, method=recipe.method or "0shot", seed=seed)
+    data = drawn()
+    draws = max(ceil(recipe.steps * recipe.prompts / len(data["train"])), ceil(recipe.checks / len(data["test"])))
+    return drawn(draws=draws) if draws > 1 and data["train"][0]["level"] else data
+
+
+def _in_order(rows: list[dict[str, Any]], count: int, seed: int) -> list[dict[str, Any]]:
+    """Each level in turn, and a share of every lower one among those after it. Too few rows are gone through again."""
+    chosen, dice = shuffled(rows, seed)[:count], Dice(seed, "review")
+    top = max(row.get("level", 0) for row in chosen)
+
+    def stage(row: dict[str, Any]) -> tuple[int, float]:
+        level = row.get("level", 0)
+        return dice.pick(range(level, top + 1)) if dice.chance(2 * REVIEW) else level, dice.random()
+
+    return sorted(chosen, key=stage)
+
+
 def _reply(recipe: Recipe, rows: Sequence[dict[str, Any]]) -> tuple[str, int]:
     """Without reasoning a reply is one letter, as `evaluate` scores an hf/ model."""
-    if find_method(recipe.method).reasons is not False:
+    if find_method(recipe.method or "0shot").reasons is not False:
         return "", recipe.reply_tokens
     return ANSWER, 1 if all(row["kind"] == "choice" for row in rows) else recipe.reply_tokens
 

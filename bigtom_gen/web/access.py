@@ -9,6 +9,8 @@ from fastapi.responses import RedirectResponse
 
 from bigtom_gen.web.serving import notice
 
+NO_TOKEN = "Open the address that the command printed, whose token is new at each start. Any tab will do."
+
 
 class TokenGuard:
     def __init__(self, host: str) -> None:
@@ -29,7 +31,7 @@ class TokenGuard:
             response.set_cookie(self._cookie, self.token, httponly=True, samesite="lax")
             return response
         if not self._matches(request.cookies.get(self._cookie)):
-            return notice(403, "Token needed", "Open the address that the command printed, with its token.")
+            return notice(403, "Token needed", NO_TOKEN)
         return None
 
     def _matches(self, given: str | None) -> bool:

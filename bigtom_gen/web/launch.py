@@ -16,6 +16,7 @@ from bigtom_gen.models.dispatch import Dispatch
 from bigtom_gen.models.spec import ModelLike, ModelSpec
 from bigtom_gen.store.splits import Split
 from bigtom_gen.store.study_design import Design
+from bigtom_gen.studies.identities import PAYMENTS
 from bigtom_gen.studies.opening import open_study
 from bigtom_gen.studies.texts import Texts
 
@@ -85,7 +86,7 @@ def study(
 
     In the `mode` answer, each person answers `items` items of one split, among which are put `checks` attention checks.
     In rate, they rate the items of one or more. Each item gets `per_item` people before more are begun. `consent` and
-    `instructions` are text files. At the end, people get the completion `code`, or are sent to the URL `redirect`.
+    `instructions` are text files. At the end, people get the completion `code`, and a link to the URL `redirect`.
     """
     _require_extra("study")
     from bigtom_gen.web.serving import listen, serve
@@ -96,6 +97,7 @@ def study(
     listener, address = listen(host, port)
     with listener, open_study(as_list(splits), Path(run), suite, design, seed, texts) as opened:
         log.warning("The study is at %s (Ctrl-C stops). Its completion code is %s.", address, opened.texts.code)
+        log.warning("Whom to pay is listed in %s, once someone has come with a platform's id.", Path(run, PAYMENTS))
         serve(StudySite(opened).build(), listener)
     return Path(run)
 

@@ -2,9 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
-from urllib.parse import urlencode
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import RedirectResponse
@@ -12,18 +10,19 @@ from markupsafe import Markup
 
 from bigtom_gen.core.errors import BigtomError, InputError, Waiting
 from bigtom_gen.core.grouping import grouped
-from bigtom_gen.core.items import Item
 from bigtom_gen.core.text import one_line
 from bigtom_gen.families.causal.drawing import draw_graph
 from bigtom_gen.generation.assistant import Assistant
 from bigtom_gen.generation.editing import Editor, Entry, Stale
-from bigtom_gen.generation.rules import check_slots
-from bigtom_gen.store.locks import locked
+from bigtom_gen.web.finding import MARKS, Search, marks
+from bigtom_gen.web.previews import preview
 from bigtom_gen.web.serving import Guard, new_site, notice, page, read_form
 
 PER_PAGE = 50
 MAX_FORM_BYTES = 5_000_000
 DONE = {"save": "Saved.", "accept": "Accepted.", "reject": "Rejected.", "rewrite": "Rewritten.", "add": "Written."}
+UNWRITTEN = "The model gave no scenario that could be read. The attempt is kept as rejected."
+UNSOUND = "The model wrote this draft, and the checks rejected it. Their findings follow."
 READ_ONLY = "A bundled split cannot be changed. Export it with --to hf and import that, to get a copy of your own."
 NO_MODEL = "Start the review with --model to have a model write."
 
@@ -45,19 +44,17 @@ class ReviewSite:
         return site
 
     async def browse(self, request: Request) -> Response:
-        query, status, number = (request.query_params.get(name, "") for name in ("q", "status", "page"))
-        entries = sorted(self._editor.entries().values(), key=lambda entry: entry.scenario.id)
-        found = [entry for entry in entries if status in ("", *_marks(entry)) and _has(entry, query)]
+        search, number = Search.of(request.query_params), request.query_params.get("page", "")
+        found = search.found(entries := self._editor.entries().values())
         start = PER_PAGE * int(number) if number.isdecimal() and len(number) < 9 else 0
         return self._page(
             "scenarios",
-            query=query,
-            status=status,
-            counts={mark: sum(mark in _marks(entry) for entry in entries) for mark in _MARKS},
+            search=search,
+            counts={mark: sum(mark in marks(entry) for entry in entries) for mark in MARKS},
             total=len(found),
-            entries=[(entry, _marks(entry), self._gist(entry)) for entry in found[start : start + PER_PAGE]],
+            entries=[(entry, marks(entry), self._gist(entry)) for entry in found[start : start + PER_PAGE]],
             links={
-                name: urlencode({"q": query, "status": status, "page": first // PER_PAGE})
+                name: search.link(page=first // PER_PAGE)
                 for name, first in (("Previous", start - PER_PAGE), ("Next", start + PER_PAGE))
                 if 0 <= first < len(found)
             },
@@ -68,27 +65,36 @@ class ReviewSite:
         return self._page("graph", template=template, picture=Markup(draw_graph(template.graph)))
 
     async def show(self, request: Request) -> Response:
-        entry = self._editor.entry(request.query_params.get("id", ""))
-        return self._scenario(entry, message=DONE.get(request.query_params.get("done", ""), ""))
+        given = request.query_params
+        entry, done = self._editor.entry(given.get("id", "")), given.get("done", "")
+        told = {"message": DONE.get(done, ""), "target": given.get("target", "")}
+        if done == "add" and not entry.accepted:
+            told = {"problem": UNWRITTEN if entry.findings[0].fault == "unreadable" else UNSOUND}
+        elif done in DONE and given.get("edited"):
+            told["removed"] = preview(self._editor, entry.before_last_edit(), entry.scenario).removed
+        return self._scenario(entry, Search.of(given), **told)
 
     async def preview(self, request: Request) -> Response:
-        form = await read_form(request)
-        entry = self._editor.entry(request.query_params.get("id", ""))
-        return page("items", **self._items(entry, _typed(form)))
+        typed, entry = _typed(await read_form(request)), self._editor.entry(request.query_params.get("id", ""))
+        return page("items", preview=preview(self._editor, entry.scenario, entry.edited(typed).scenario))
 
     async def change(self, request: Request) -> Response:
-        """Every button saves what was typed. What cannot be saved comes back in its field."""
+        """Every button saves what was typed, or else saves nothing, and that comes back in its field."""
         form, scenario_id = await read_form(request), request.query_params.get("id", "")
-        action, note, typed = str(form.get("action", "save")), one_line(str(form.get("note", ""))), _typed(form)
+        action, version, target = (str(form.get(name, "")) for name in ("action", "version", "target"))
+        note, typed, search = one_line(str(form.get("note", ""))), _typed(form), Search.of(request.query_params)
         try:
-            async with self._writing:
-                entry = self._decide(scenario_id, str(form.get("version")), typed, action, note)
-                if action == "rewrite":
-                    await self._helper().rewrite(entry, str(form.get("target")), note)
+            if action == "rewrite":
+                entry = self._editor.entry(scenario_id, version)
+                async with self._writing:
+                    await self._helper().rewrite(entry, typed, target, note)
+            else:
+                self._decide(scenario_id, version, typed, action, note)
         except (BigtomError, OSError) as error:
             entry = self._editor.entry(scenario_id)
-            return self._scenario(entry, _status(error), typed, note, form.get("target"), problem=str(error))
-        return RedirectResponse(f"scenario?{urlencode({'id': scenario_id, 'done': action})}", 303)
+            return self._scenario(entry, search, _status(error), typed, note=note, target=target, problem=str(error))
+        outcome = {"done": action or "save", "target": target, "edited": "yes" if typed else ""}
+        return RedirectResponse(f"scenario?{search.link(id=scenario_id, **outcome)}", 303)
 
     async def new(self, request: Request) -> Response:
         dimensions, form = self._helper().steering.dimensions, await read_form(request)
@@ -100,12 +106,12 @@ class ReviewSite:
                 entry = await self._helper().write(chosen)
         except (BigtomError, OSError) as error:
             return self._page("new", _status(error), dimensions=dimensions, chosen=chosen, problem=str(error))
-        return RedirectResponse(f"scenario?{urlencode({'id': entry.scenario.id, 'done': 'add'})}", 303)
+        return RedirectResponse(f"scenario?{Search('', '').link(id=entry.scenario.id, done='add')}", 303)
 
-    def _decide(self, scenario_id: str, version: str, typed: Mapping[str, str], action: str, note: str) -> Entry:
+    def _decide(self, scenario_id: str, version: str, typed: Mapping[str, str], action: str, note: str) -> None:
         if self._editor.is_read_only:
             raise InputError(READ_ONLY)
-        with locked(self._editor.split.path):
+        with self._editor.locked():
             stored = self._editor.entry(scenario_id, version)
             entry = stored.edited(typed, note=note if action == "save" else "")
             entry = entry.accepting(note) if action == "accept" else entry
@@ -114,7 +120,6 @@ class ReviewSite:
                 entry = entry.noting("note", changes=False, note=note)
             if entry is not stored:
                 self._editor.store(entry)
-        return entry
 
     def _helper(self) -> Assistant:
         if not self._assistant:
@@ -122,46 +127,25 @@ class ReviewSite:
         return self._assistant
 
     def _scenario(
-        self,
-        entry: Entry,
-        status: int = 200,
-        typed: Mapping[str, str] | None = None,
-        note: str = "",
-        target: object = None,
-        **told: str,
+        self, entry: Entry, search: Search, status: int = 200, typed: Mapping[str, str] = {}, **told: str
     ) -> Response:
-        recipe, ids = self._editor.recipe, sorted(self._editor.entries())
+        recipe, own = self._editor.recipe, entry.scenario.id
         used = set(entry.scenario.slots).union(*(suite.slots for suite in recipe.suites))
         slots = [(name, slot) for name, slot in recipe.template.spec.slots.items() if name in used]
-        place = ids.index(entry.scenario.id)
+        # A decision may have taken this scenario out of the search.
+        ids = [each.scenario.id for each in search.found(self._editor.entries().values())]
         return self._page(
             "scenario",
             status,
-            **{"message": "", "problem": ""} | told | self._items(entry, typed or {}),
+            **dict.fromkeys(("message", "problem", "removed", "note", "target"), "") | told,
+            preview=preview(self._editor, entry.scenario, entry.edited(typed).scenario),
             entry=entry,
-            marks=_marks(entry),
+            search=search,
+            marks=marks(entry),
             stages=grouped(slots, lambda pair: pair[1].stage),
-            typed=typed or {},
-            note=note,
-            target=target,
-            neighbours={"Previous": ids[max(0, place - 1) : place], "Next": ids[place + 1 : place + 2]},
+            typed=typed,
+            neighbours={"Previous": [n for n in ids if n < own][-1:], "Next": [n for n in ids if n > own][:1]},
         )
-
-    def _items(self, entry: Entry, typed: Mapping[str, str]) -> dict[str, Any]:
-        """The items that follow from the slots as they are typed, with those apart that differ from the stored ones."""
-        scenario, stored, items, fault = entry.edited(typed).scenario, set[str](), list[Item](), ""
-        with suppress(InputError):
-            stored = {item.id for item in self._editor.items(entry.scenario)}
-        try:
-            items = list(self._editor.items(scenario))
-        except InputError as error:
-            fault = str(error)
-        return {
-            "fault": fault,
-            "warnings": check_slots(self._editor.recipe, scenario.slots),
-            "changed": [item for item in items if item.id not in stored],
-            "inferences": grouped(items, lambda item: (item.suite, item.inference)),
-        }
 
     def _gist(self, entry: Entry) -> str:
         slots = self._editor.recipe.template.spec.slots
@@ -171,23 +155,6 @@ class ReviewSite:
     def _page(self, name: str, code: int = 200, /, **values: object) -> Response:
         shared = {"split": self._editor.split.name, "read_only": READ_ONLY if self._editor.is_read_only else ""}
         return page(name, code, **shared, model=self._assistant and self._assistant.writer.label, **values)
-
-
-_MARKS = ("accepted", "rejected", "edited", "unreviewed")
-
-
-def _marks(entry: Entry) -> list[str]:
-    actions = {step["action"] for step in entry.history}
-    holds = (entry.accepted, not entry.accepted, "edit" in actions, not actions - {"add", "note"})
-    return [mark for mark, held in zip(_MARKS, holds, strict=True) if held]
-
-
-def _has(entry: Entry, query: str) -> bool:
-    scenario = entry.scenario
-    findings = (text for finding in entry.findings for text in (finding.fault, finding.detail))
-    steering, notes = scenario.provenance.get("steering", {}).values(), (s.get("note", "") for s in entry.history)
-    text = " ".join([scenario.id, *scenario.slots.values(), *findings, *steering, *notes])
-    return all(word in text.casefold() for word in query.casefold().split())
 
 
 def _typed(form: Mapping[str, Any]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """The pages of `bigtom study`. They have one address, and a cookie says who asks, so none can name another's page."""
 
 import logging
+import secrets
 from contextlib import suppress
 
 from fastapi import FastAPI, Request, Response
@@ -8,6 +9,7 @@ from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData
 
 from bigtom_gen.core.errors import InputError
+from bigtom_gen.core.seeds import digest
 from bigtom_gen.core.text import slug
 from bigtom_gen.store.participants import Participant
 from bigtom_gen.store.study_design import materials
@@ -17,7 +19,7 @@ from bigtom_gen.web.serving import new_site, notice, page, read_form
 
 log = logging.getLogger(__name__)
 
-MAX_FORM_BYTES, MAX_ID = 10_000, 200
+MAX_FORM_BYTES, MAX_ID, TICKET_BYTES = 10_000, 200, 24
 COOKIE_S = 60 * 24 * 3600
 
 
@@ -27,6 +29,7 @@ class StudySite:
     def __init__(self, study: OpenStudy) -> None:
         self._study = study
         self._cookie = f"bigtom-study-{slug(str((study.run.manifest.study or {}).get('name')))}"
+        self._ticket = f"{self._cookie}-new"
 
     def build(self) -> FastAPI:
         site = new_site(_from_elsewhere, MAX_FORM_BYTES)
@@ -38,12 +41,12 @@ class StudySite:
     async def show(self, request: Request) -> Response:
         study = self._study
         if not (person := self._person(request)):
-            return page("consent", consent=study.texts.consent)
+            return self._consent(request)
         if not person.shown:
-            return page("instructions", instructions=study.texts.instructions, total=study.steps)
+            return page("instructions", instructions=study.texts.instructions, total=study.steps, who=person.pseudonym)
         if shown := study.page(person):
             return self._step(shown)
-        return page("done", code=study.texts.code, redirect=study.texts.redirect, pseudonym=person.pseudonym)
+        return page("done", code=study.texts.code, redirect=study.texts.redirect, who=person.pseudonym)
 
     async def take(self, request: Request) -> Response:
         form, person = await read_form(request), self._person(request)
@@ -56,21 +59,32 @@ class StudySite:
                 self._study.answer(person, *_read(shown, form))
                 return onward
             problem = "Please give an answer to each question" + ("." if shown.options else ", as it asks for it.")
+            problem = 'Please tick all that apply, or else only "None of these".' if shown.several else problem
             return self._step(shown, problem, str(form.get("typed", "")))
         return onward
 
     def _join(self, request: Request, form: FormData, onward: Response) -> Response:
         if form.get("consent") == "no":
             return notice(200, "Thank you", "You are not taking part, and nothing was stored. You can close this page.")
-        if form.get("consent") != "yes":
+        ticket = request.cookies.get(self._ticket, "")
+        if form.get("consent") != "yes" or len(ticket) < TICKET_BYTES:
             return notice(403, "Cookies are needed", "Allow cookies for this site, then open your link again.")
+        if form.get("text") != self._study.consent:
+            return self._consent(request, "This text has changed since you opened the page. Please read it again.")
+        # A second tap has the same ticket, and so finds the participant that the first one made.
+        secret = digest(ticket, _platform(request))
         try:
-            secret = self._study.join(_platform(request))
+            self._study.join(_platform(request), secret)
         except InputError as error:
             return notice(409, "Begun already", str(error))
-        secure = request.url.scheme == "https"
-        onward.set_cookie(self._cookie, secret, COOKIE_S, secure=secure, httponly=True, samesite="lax")
-        return onward
+        onward.delete_cookie(self._ticket)
+        return _with_cookie(request, onward, self._cookie, secret)
+
+    def _consent(self, request: Request, problem: str = "") -> Response:
+        """The ticket is stored nowhere. It shows that the browser keeps cookies, before anybody is recorded."""
+        texts = {"consent": self._study.texts.consent, "text": self._study.consent, "problem": problem}
+        shown = page("consent", 409 if problem else 200, **texts)
+        return _with_cookie(request, shown, self._ticket, secrets.token_urlsafe(TICKET_BYTES))
 
     def _person(self, request: Request) -> Participant | None:
         """On a shared computer, another person's link does not lead into the last one's pages."""
@@ -82,6 +96,11 @@ class StudySite:
     def _step(self, shown: Page, problem: str = "", typed: str = "") -> Response:
         values = {"total": self._study.steps, "scale": materials().scale, "problem": problem, "typed": typed}
         return page("step", 422 if problem else 200, **vars(shown), **values)
+
+
+def _with_cookie(request: Request, response: Response, name: str, value: str) -> Response:
+    response.set_cookie(name, value, COOKIE_S, secure=request.url.scheme == "https", httponly=True, samesite="lax")
+    return response
 
 
 def _platform(request: Request) -> dict[str, str]:
@@ -100,9 +119,12 @@ def _read(shown: Page, form: FormData) -> tuple[list[int], dict[str, int], str]:
         return [], {name: 1 + place(form.get(name), len(materials().scale)) for name in shown.statements}, ""
     if not shown.options:
         return [], {}, str(form.get("typed", "")).strip()
-    if len(places := [place(value, len(shown.options)) for value in form.getlist("choice")]) != 1 and not shown.several:
+    chosen = form.getlist("choice")
+    if shown.several and chosen == ["none"]:
+        return [], {}, ""
+    if not chosen or (len(chosen) > 1 and not shown.several):
         raise ValueError
-    return places, {}, ""
+    return [place(value, len(shown.options)) for value in chosen], {}, ""
 
 
 def _from_elsewhere(request: Request) -> Response | None:

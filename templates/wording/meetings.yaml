@@ -21,6 +21,36 @@ minds:
       - Unnoticed by anyone, {who} catches that one decision through the open door, and sees who is in the room.
     distracted:
       - Though nobody notices, {who} is busy texting and misses that one decision altogether.
+  for_training:
+    leave:
+      - "{who} slips out to the shop."
+      - "{who} has to go and sign for a parcel."
+      - "Needing some air, {who} heads outside."
+      - "{who} walks out to look for a charger."
+      - "At this point {who} leaves the room."
+      - "{who} nips downstairs to make some copies."
+      - "With an apology, {who} departs for the post office."
+      - "{who} goes out to feed the parking meter."
+    arrive:
+      - "{who} walks back into the room."
+      - "Before long {who} is back."
+      - "{who} turns up again and takes a seat."
+      - "{who} gets back to the table."
+      - "The door opens, and {who} comes in."
+      - "{who} is back from the errand."
+      - "A little later {who} returns to the room."
+      - "{who} reappears and joins the others."
+      - "{who} comes in again, out of breath."
+    change:
+      - They agree that the {name} will now be {value}.
+      - The {name} is switched to {value}.
+      - On second thoughts, they pick {value} for the {name}.
+      - It is resolved that the {name} should be {value} instead.
+      - The group makes {value} the new {name}.
+      - By a show of hands, the {name} is set to {value}.
+      - Those present opt for {value} as the {name}.
+      - A new {name} is chosen, and it is {value}.
+      - The discussion ends with the {name} altered to {value}.
 twin:
   rules:
     - A device logs each broadcast that is sent while it is online.

@@ -44,6 +44,10 @@ def all_values() -> list[str]:
     return [value for detail in _bank() for value in detail.values]
 
 
+def all_details() -> list[Detail]:
+    return [Detail(each.name, each.phrase, each.values) for each in _bank()]
+
+
 def draw_details(dice: Dice, count: int) -> list[Detail]:
     """No more than there are."""
     return [Detail(each.name, each.phrase, dice.shuffled(each.values)) for each in dice.some(_bank(), count)]

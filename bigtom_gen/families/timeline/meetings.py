@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bigtom_gen.core.items import Item
-from bigtom_gen.core.ladders import MINDS, TWIN, Ladder
+from bigtom_gen.core.ladders import MINDS, TWIN, VERSION, Ladder
 from bigtom_gen.core.scenarios import Scenario
 from bigtom_gen.core.seeds import Dice
 from bigtom_gen.core.text import listed
@@ -19,6 +19,7 @@ from bigtom_gen.families.puzzles.details import (
     key_version,
     names_of,
 )
+from bigtom_gen.families.timeline.minutes import trace
 from bigtom_gen.families.timeline.plots import ROOM
 from bigtom_gen.families.timeline.tracker import Event, belief, observe
 from bigtom_gen.families.timeline.wording import Meeting, meetings
@@ -43,7 +44,7 @@ class Meetings(Ladder):
         stories = (
             _story(
                 Dice(seed),
-                wording[MINDS],
+                wording[MINDS].of(scenario),
                 introduced(scenario, people, "together in a room, planning a party"),
                 people,
                 details,
@@ -62,6 +63,9 @@ class Meetings(Ladder):
         return [
             Item.of(story=s, question=q, answer=key, kind=Listing.name) for s, q in zip(stories, questions, strict=True)
         ]
+
+    def reasoning(self, item: Item) -> str:
+        return trace(item.story, item.question) if item.factors.get(VERSION) == MINDS else ""
 
 
 def _events(dice: Dice, level: int, size: Size, details: int, chain: Sequence[int]) -> Iterator[Event]:

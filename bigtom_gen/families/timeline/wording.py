@@ -40,6 +40,14 @@ class Meeting(Strict):
     rules: list[str]
     first: str
     events: dict[str, list[str]]
+    for_training: dict[str, list[str]] = {}
+
+    def of(self, scenario: Scenario) -> "Meeting":
+        """Training has more phrasings, so that some can be held out."""
+        if not scenario.wording:
+            return self
+        events = {kind: scenario.phrasings(own + self.for_training.get(kind, [])) for kind, own in self.events.items()}
+        return self.model_copy(update={"events": events})
 
 
 class Talk(Strict):

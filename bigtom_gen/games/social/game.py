@@ -1,5 +1,6 @@
-"""The course of an episode."""
+"""The course of a talk, and the two games that are talks."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import partial
@@ -15,10 +16,11 @@ from bigtom_gen.core.seeds import Dice
 from bigtom_gen.core.text import folded, one_line
 from bigtom_gen.games.game import Game, Referee
 from bigtom_gen.games.social.beliefs import Belief
+from bigtom_gen.games.social.favours import draw_favour, favours
 from bigtom_gen.games.social.judging import DIMENSIONS, Match, Score
 from bigtom_gen.games.social.measures import social_measures
-from bigtom_gen.games.social.situations import AIMS, load_situations, possible_goals, views_of
-from bigtom_gen.games.social.talk import Act, Said, View
+from bigtom_gen.games.social.situations import AIMS, load_situations, situation_of
+from bigtom_gen.games.social.talk import Act, Said, Situation, View
 from bigtom_gen.games.social.tracking import proposed, revised
 from bigtom_gen.models.concurrency import together
 from bigtom_gen.store.plays import SCRIPTED, Episode, Measure
@@ -29,40 +31,41 @@ Agents = Annotated[
 ]
 
 
-class Social(Game):
+class Talk(Game):
     factor = "agent"
     is_judged = True
 
     agent: Agents = Field(default=["plain", "stom", "oracle"], min_length=1)
-    split: str | Path = "builtin-social"
     turns: int = Field(default=20, ge=2, le=100)
     given: bool = False
-    _situations: list[Scenario] = PrivateAttr()
     _is_scripted: bool = PrivateAttr(False)
+
+    @abstractmethod
+    def situation(self, number: int, dice: Dice) -> Situation: ...
 
     @property
     def arms(self) -> list[str]:
         return ["plain"] if self._is_scripted else super().arms
 
     def prepare(self, players: Sequence[str], seed: int) -> object:
-        self._situations, self._is_scripted = load_situations(self.split), players[AGENT] == SCRIPTED
+        self._is_scripted = players[AGENT] == SCRIPTED
         if self._is_scripted and "agent" in self.model_fields_set and self.agent != ["plain"]:
             raise InputError("the stom and oracle agents need a model. Give it as the first --player.")
-        return [scenario.slots for scenario in self._situations]
+        return None
 
     def seat(self, players: Sequence[str], number: int) -> list[str]:
         if len(players) > 2:
-            raise InputError(f"social has an agent and a partner, and {len(players)} players are given.")
+            raise InputError(f"a talk has an agent and a partner, and {len(players)} players are given.")
         return [players[0], players[-1]]
 
     async def play(self, referee: Referee, dice: Dice) -> None:
-        episode, scenario = referee.episode, self._situations[referee.episode.number % len(self._situations)]
-        views = agent, partner = views_of(scenario, dice.pick(AIMS), self.turns)
-        episode.unit, episode.setup = scenario.id, {"agent": asdict(agent), "partner": asdict(partner)}
+        episode, drawn = referee.episode, self.situation(referee.episode.number, dice)
+        views = agent, partner = drawn.agent, drawn.partner
+        episode.unit, episode.setup = drawn.unit, {"agent": asdict(agent), "partner": asdict(partner), **drawn.facts}
         referee.note(f"{agent.scene} {agent.name}: {agent.goal} {partner.name}: {partner.goal}")
         ask, belief, beliefs, talk = partial(referee.ask, AGENT), None, list[Belief | None](), list[Said]()
         if episode.arm == "stom":
-            goals = dice.shuffled(possible_goals(scenario))
+            goals = dice.shuffled(drawn.goals)
             beliefs.append(belief := Belief.of(goals, [1] * len(goals)) if self.given else await proposed(ask, agent))
         for turn in range(self.turns):
             view = views[seat := turn % 2].after(*talk)
@@ -70,17 +73,20 @@ class Social(Game):
             move = await referee.ask(seat, Act(view, told, belief) if seat == AGENT else Act(view))
             said = Said(view.name, "pass")
             if move:
-                said = Said(view.name, move.action, one_line(move.text), getattr(move, "price", 0))
+                said = Said(view.name, **move.model_dump() | {"text": one_line(move.text)})
             referee.note(str(said))
             if seat == PARTNER and episode.arm == "stom" and said.action != "leave":
                 beliefs.append(belief := await revised(ask, belief, agent.after(*talk), said, fixed=self.given))
                 held = (f"{chance:.0%} {goal}" for goal, chance in (belief.by_goal() if belief else {}).items())
                 referee.note(f"  ({agent.name} believes: {' '.join(held) or 'nothing'})")
             talk.append(said)
-            if said.action == "leave":
+            if said.ends_talk:
                 break
         episode.outcome = {"talk": list(map(asdict, talk)), "deal": agent.after(*talk).deal}
-        await together([_score(referee, agent.after(*talk), partner), self._record(referee, beliefs, partner)])
+        await together([self.score(referee, agent.after(*talk), partner), self._record(referee, beliefs, partner)])
+
+    @abstractmethod
+    async def score(self, referee: Referee, agent: View, partner: View) -> None: ...
 
     async def _record(self, referee: Referee, beliefs: Sequence[Belief | None], partner: View) -> None:
         sets = list(dict.fromkeys(belief.goals for belief in beliefs if belief))
@@ -97,8 +103,39 @@ class Social(Game):
         return social_measures(episodes)
 
 
-async def _score(referee: Referee, agent: View, partner: View) -> None:
-    if len(referee.models) > JUDGE and (move := await referee.ask(JUDGE, Score(agent, partner))):
-        given = move.model_dump(by_alias=True)
-        referee.episode.outcome["scores"] = {name: given[name] for name in DIMENSIONS}
-        referee.note(f"The judge: {given['reasons']} {', '.join(f'{name} {given[name]:g}' for name in DIMENSIONS)}.")
+class Social(Talk):
+    split: str | Path = "builtin-social"
+    _situations: list[Scenario] = PrivateAttr()
+
+    def prepare(self, players: Sequence[str], seed: int) -> object:
+        self._situations = load_situations(self.split)
+        super().prepare(players, seed)
+        return [scenario.slots for scenario in self._situations]
+
+    def situation(self, number: int, dice: Dice) -> Situation:
+        return situation_of(self._situations[number % len(self._situations)], dice.pick(AIMS), self.turns)
+
+    async def score(self, referee: Referee, agent: View, partner: View) -> None:
+        if len(referee.models) > JUDGE and (move := await referee.ask(JUDGE, Score(agent, partner))):
+            given = move.model_dump(by_alias=True)
+            referee.episode.outcome["scores"] = {name: given[name] for name in DIMENSIONS}
+            scores = ", ".join(f"{name} {given[name]:g}" for name in DIMENSIONS)
+            referee.note(f"The judge: {given['reasons']} {scores}.")
+
+
+class Favour(Talk):
+    """A judge is only needed to say which of SToM's own hypotheses are true."""
+
+    turns: int = Field(default=7, ge=2, le=100)
+
+    def prepare(self, players: Sequence[str], seed: int) -> object:
+        super().prepare(players, seed)
+        return favours().model_dump()
+
+    def situation(self, number: int, dice: Dice) -> Situation:
+        return draw_favour(number, dice, self.turns)
+
+    async def score(self, referee: Referee, agent: View, partner: View) -> None:
+        episode = referee.episode
+        episode.outcome["accepted"] = agent.history[-1].offer == episode.setup["wanted"]
+        referee.note(f"{partner.name} {'agrees' if episode.outcome['accepted'] else 'declines'}.")

@@ -9,14 +9,21 @@ from bigtom_gen.games.cells import count, mean, row, share
 from bigtom_gen.games.social.judging import DIMENSIONS
 from bigtom_gen.store.plays import Episode, Measure
 
+OVERALL = (
+    "Overall is the mean of the judge's seven scores, and needs --judge. Deals and surplus need none: they are of "
+    "the talks about a price. Surplus is the agent's share of the room between the limits, and 0 without a deal."
+)
+ACCEPTED = "Accepted is the percent of talks that end with the one offer that meets the partner's need."
+
 
 def social_measures(episodes: Sequence[Episode]) -> Iterator[Measure]:
     agent, arms = episodes[0].players[0], grouped(episodes, lambda each: each.arm)
-    outcomes, dimensions = [], []
+    outcomes, dimensions, is_favour = [], [], "accepted" in episodes[0].outcome
     for arm, own in arms.items():
         cells = {
             "episodes": count(len(own)),
-            "judged": count(sum("scores" in each.outcome for each in own)),
+            "accepted": share(_values(own, "accepted"), "Acts: the right offer"),
+            "judged": None if is_favour else count(sum("scores" in each.outcome for each in own)),
             "overall": mean(_values(own, "overall"), "Acts: the judge's overall score"),
             "deals": share(_values(own, "deals")),
             "surplus": mean(_values(own, "surplus")),
@@ -25,11 +32,7 @@ def social_measures(episodes: Sequence[Episode]) -> Iterator[Measure]:
         outcomes.append(row(agent, arm, cells))
     for name in DIMENSIONS:
         dimensions.append(row(agent, name.replace("_", " "), {a: mean(_values(own, name)) for a, own in arms.items()}))
-    note = (
-        "Overall is the mean of the judge's seven scores, and needs --judge. Deals and surplus need none: they are of "
-        "the talks about a price. Surplus is the agent's share of the room between the limits, and 0 without a deal."
-    )
-    yield Measure(title="Outcomes", note=note, rows=outcomes)
+    yield Measure(title="Outcomes", note=ACCEPTED if is_favour else OVERALL, rows=outcomes)
     yield Measure(title="The judge's scores", note="Of the agent, on SOTOPIA's dimensions.", rows=dimensions)
     gaps = []
     for first, second in combinations(arms, 2):
@@ -37,7 +40,7 @@ def social_measures(episodes: Sequence[Episode]) -> Iterator[Measure]:
         pairs = [(each.unit, _figures(each), before.get(each.number, {})) for each in arms[second]]
         cells = {
             name: mean((unit, new[name] - old[name]) for unit, new, old in pairs if name in new and name in old)
-            for name in ("overall", "goal", "surplus")
+            for name in ("accepted", "overall", "goal", "surplus")
         }
         gaps.append(row(agent, f"{second} minus {first}", cells))
     note = "Paired on the same situation and partner's goal. The intervals are over situations, and not corrected."
@@ -58,6 +61,7 @@ def _beliefs(agent: str, episodes: Sequence[Episode]) -> Measure:
 def _figures(episode: Episode) -> dict[str, float]:
     figures = dict(episode.outcome.get("scores", {}))
     figures |= {"overall": fmean(figures.values())} if figures else {}
+    figures |= {"accepted": episode.outcome["accepted"]} if "accepted" in episode.outcome else {}
     most, least, deal = episode.setup["agent"]["limit"], episode.setup["partner"]["limit"], episode.outcome["deal"]
     return figures | ({"deals": bool(deal), "surplus": (most - deal) / (most - least) if deal else 0} if most else {})
 

@@ -3,7 +3,7 @@
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.files import StrPath
 from bigtom_gen.core.scenarios import Scenario
-from bigtom_gen.games.social.talk import View
+from bigtom_gen.games.social.talk import Situation, View
 from bigtom_gen.store.splits import load_split
 
 AIMS = "abc"
@@ -27,19 +27,16 @@ def load_situations(split: StrPath) -> list[Scenario]:
     return scenarios
 
 
-def possible_goals(scenario: Scenario) -> list[str]:
-    return [scenario.slots[f"goal_{aim}"] for aim in AIMS]
-
-
-def views_of(scenario: Scenario, aim: str, turns: int) -> tuple[View, View]:
-    """The agent's, and the partner's."""
+def situation_of(scenario: Scenario, aim: str, turns: int) -> Situation:
     slots = scenario.slots
     name, other, scene, goal, secret, other_secret = (slots[each] for each in NEEDED)
     most, least = (int(slots.get(each) or 0) for each in ("most", "least"))
     lines = tuple(slots[each] for each in _lines(aim))
-    return (
+    return Situation(
+        scenario.id,
         View(name, other, scene, goal, secret, most, True, turns, ASKING),
         View(other, name, scene, slots[f"goal_{aim}"], other_secret, least, False, turns, lines),
+        [slots[f"goal_{each}"] for each in AIMS],
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, create_model
 
 from bigtom_gen.core.text import folded, one_line
 from bigtom_gen.games.moves import Ask, Observation, Percent, form_of
@@ -22,22 +22,30 @@ class Hypothesis(Form):
     percent: Percent
 
 
-class Hypotheses(Form):
-    hypotheses: Annotated[list[Hypothesis], Field(json_schema_extra={"minItems": FEWEST, "maxItems": MOST})]
+@cache
+def _hypotheses(most: int) -> Any:
+    listed = Annotated[list[Hypothesis], Field(json_schema_extra={"minItems": FEWEST, "maxItems": most})]
+    return create_model("Hypotheses", __base__=Form, hypotheses=listed)
 
 
 @dataclass(frozen=True)
-class Intend(Observation[Hypotheses]):
+class Intend(Observation[Any]):
     kind = "social_intentions"
     view: View
     failed: tuple[str, ...] = ()
 
-    def form(self) -> type[Hypotheses]:
-        return Hypotheses
+    @property
+    def most(self) -> int:
+        """With fewer hypotheses than offers, the true goal would often be left out."""
+        return max(MOST, len(self.view.offers))
 
-    def fault(self, move: Hypotheses) -> str | None:
+    def form(self) -> Any:
+        return _hypotheses(self.most)
+
+    def fault(self, move: Any) -> str | None:
         distinct = {folded(each.goal) for each in move.hypotheses} - {""}
-        return None if FEWEST <= len(distinct) == len(move.hypotheses) <= MOST else "give 3 to 5 different goals"
+        is_sound = FEWEST <= len(distinct) == len(move.hypotheses) <= self.most
+        return None if is_sound else f"give {FEWEST} to {self.most} different goals"
 
 
 @cache
