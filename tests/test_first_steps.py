@@ -69,7 +69,8 @@ def test_notes_of_mails_give_every_belief_and_whom_to_tell():
             record = Record(text)
             facts = [record.first.items(), *([mail["news"]] if mail["news"] else [] for mail in record.mails[1:])]
             return "\n".join(
-                f"Mail {n}; from {m['from']}; to {', '.join(m['open'])}; bcc {', '.join(m['bcc'])}; quotes {m['quoted']}; "
+                f"Mail {n}; from {m['from']}; to {', '.join(m['open'])}; bcc {', '.join(m['bcc'])}; "
+                + f"quotes {m['quoted']}; "
                 + "; ".join(map(" = ".join, own))
                 for n, (m, own) in enumerate(zip(record.mails, facts, strict=True), 1)
             )

@@ -179,7 +179,7 @@ def test_in_chromium_a_double_tap_chooses_nothing_and_no_tick_is_no_answer():
         page.get_by_role("button", name="Start").tap()
         page.get_by_role("button", name="Next").tap()
         assert "Please tick" in page.get_by_role("alert").inner_text() and read_jsonl("run/results.jsonl") == []
-        page.get_by_text("None of these").tap()
+        page.get_by_text("None of these", exact=True).tap()
         with page.expect_navigation():
             page.get_by_role("button", name="Next").tap()
         # However slow the machine, this is a tap in the page's first moment.

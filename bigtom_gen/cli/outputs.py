@@ -30,12 +30,15 @@ class Outputs:
     csv: Annotated[Path | None, _form("FILE", "One figure a row.")] = None
     markdown: Annotated[Path | None, _form("FILE", "The tables.")] = None
     latex: Annotated[Path | None, _form("FILE", "The tables.")] = None
-    plots: Annotated[Path | None, _form("DIR", "A file for each plot.")] = None
+    plots: Annotated[Path | None, _form("DIR", "A file for each plot, and one for its caption.")] = None
     plot_format: Annotated[list[str] | None, _form("FORMAT", "pdf (default), svg or png. Repeatable.")] = None
+    plot_columns: Annotated[int | None, _form("N", "The width of a plot: 1 column of a paper, or 2 (default).")] = None
 
     def __post_init__(self) -> None:
-        if self.plot_format and not self.plots:
-            raise InputError("--plot-format goes with --plots DIR.")
+        if (self.plot_format or self.plot_columns) and not self.plots:
+            raise InputError("--plot-format and --plot-columns go with --plots DIR.")
+        if self.plot_columns not in (None, 1, 2):
+            raise InputError(f"--plot-columns is 1 or 2, not {self.plot_columns}.")
         places = [self.html, self.csv, self.markdown, self.latex, options.STDOUT if self.as_json else None]
         if len(set(filter(None, places))) < sum(map(bool, places)):
             raise InputError("two forms would go to the same place. Give each its own file.")
@@ -52,7 +55,8 @@ class Outputs:
         for path, form in wanted:
             options.write_output(path, [form()])
         if self.plots:
-            log.info("%s: %d plots.", self.plots, len(figures.save_plots(self.plots, self.plot_format or "pdf")))
+            saved = figures.save_plots(self.plots, self.plot_format or "pdf", columns=self.plot_columns or 2)
+            log.info("%s: %d plots.", self.plots, len(saved))
         if self.as_json:
             print(figures.to_json())
         elif wanted or self.plots:

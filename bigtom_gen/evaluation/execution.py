@@ -131,6 +131,7 @@ def _note_plan(run: Run, plan: Plan, entrants: list[Entrant], questions: Mapping
     asked = {question[0] for each in run.asked for question in each.questions}
     run.items = [item for item in plan.items.values() if item.id in asked]
     run.manifest.split, run.manifest.table = plan.manifest.split, plan.manifest.table
+    run.manifest.sampled_from = plan.manifest.sampled_from or run.manifest.sampled_from
     run.save_plan()
 
 

@@ -139,6 +139,7 @@ def plan_of(source: ItemSource, entries: Sequence[Entry], folder: Path, choices:
     holds_run(folder, "eval")
     manifest.commands = list(commands_of(manifest, entries, replace(choices, scoring=scoring, grader=grader)))
     if choices.per_scenario:
+        manifest.sampled_from = list(dict.fromkeys(item.condition for item in items))
         wanted = sampled(wanted, choices.per_scenario, choices.seed)
     questions, by_id = (
         questions_of(wanted, choices.both_orders, choices.samples),

@@ -111,9 +111,12 @@ def benchmark_sheets(found: Benchmarks | None) -> Iterator[Sheet]:
     if not found:
         return
     models = dict.fromkeys(model for each in found.sets for model in each.accuracies)
-    grid = [["", *(each.name for each in found.sets)], *([m, *(cell(each, m) for each in found.sets)] for m in models)]
+    grid = [
+        ["model", *(each.name for each in found.sets)],
+        *([m, *(cell(each, m) for each in found.sets)] for m in models),
+    ]
     yield Sheet("Models by benchmarks", [ACCURACY], grid)
-    grid = [["", "models", "tau"]]
+    grid = [["benchmarks", "models", "tau"]]
     for each in found.agreement:
         tau = f"{each.tau.value:+.2f} [{each.tau.low:+.2f}, {each.tau.high:+.2f}]" if each.tau else "all tied"
         grid.append([f"{each.first} and {each.second}", str(each.models), tau])

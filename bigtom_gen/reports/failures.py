@@ -43,6 +43,7 @@ class Failure:
     item_id: str
     failed: Shown
     matched: Shown | None
+    factors: dict[str, str]
 
 
 def find_failures(series: Series) -> Iterator[Failure]:
@@ -53,7 +54,7 @@ def find_failures(series: Series) -> Iterator[Failure]:
             if not answer.correct:
                 match = _nearest(answer, [other for other in group if other is not answer])
                 sides = _shown(answer, match), _shown(match, answer) if match else None
-                yield Failure(*where, answer.inference, answer.item_id, *sides)
+                yield Failure(*where, answer.inference, answer.item_id, *sides, answer.factors)
 
 
 def _nearest(answer: Any, others: Sequence[Any]) -> Any | None:

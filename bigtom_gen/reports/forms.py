@@ -16,6 +16,8 @@ from bigtom_gen.reports.sheets import Sheet, as_latex, as_markdown, as_text
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from bigtom_gen.reports.pictures import Picture
+
 Sections = str | Sequence[str]
 Record = dict[str, Any]
 
@@ -35,18 +37,18 @@ class Forms(Printable, ABC):
         """One page that needs no other file."""
 
     @abstractmethod
-    def draw(self) -> dict[str, "Figure"]: ...
+    def pictures(self) -> dict[str, "Picture"]: ...
 
     @cached_property
     def plots(self) -> dict[str, "Figure"]:
-        """Matplotlib figures, by name."""
-        return self.draw()
+        """Matplotlib figures, by name. The label of each is its caption."""
+        return {name: picture.figure() for name, picture in self.pictures().items()}
 
-    def save_plots(self, folder: StrPath, formats: str | Sequence[str] = "pdf") -> list[Path]:
-        """Write each plot as pdf, svg or png."""
-        from bigtom_gen.reports.charts import save_plots
+    def save_plots(self, folder: StrPath, formats: str | Sequence[str] = "pdf", *, columns: int = 2) -> list[Path]:
+        """Write each plot as pdf, svg or png, one or two `columns` of a paper wide, and its caption as text."""
+        from bigtom_gen.reports.pictures import save_plots
 
-        return save_plots(lambda: self.plots, Path(folder), as_list(formats))
+        return save_plots(self.pictures, Path(folder), as_list(formats), columns)
 
     def to_text(self, sections: Sections = ()) -> str:
         return as_text(self.sheets(sections))

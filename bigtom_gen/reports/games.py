@@ -75,7 +75,7 @@ def saying_sheets(layouts: dict[Series, Layout], tables: Sequence[Table], plays:
                 if figure.beside and row.player in labels
             ]
             played += [[title_of(play)], *figures] if figures else []
-        grid = [["", model]]
+        grid = [["measure", model]]
         for series, table in own:
             joint = (row for row in headline(table.rows, layouts[series]) if JOINT in row.cells)
             grid += [[f"{table.split}, {table.suite}, {table.method}"], ["  Says: accuracy", percent(table.accuracy)]]

@@ -17,7 +17,10 @@ def humans_note(table: Table) -> str:
 
 
 def rating_sheets(who: str, ratings: Mapping[str, Estimate]) -> list[Sheet]:
-    grid = [["", "mean", "n"], *([name, scaled(mean), str(mean.scenarios)] for name, mean in ratings.items())]
+    grid = [
+        ["condition", "mean", "scenarios"],
+        *([name, scaled(mean), str(mean.scenarios)] for name, mean in ratings.items()),
+    ]
     note = "These have no key. The first option is 1. Replies that gave no rating are left out."
     return [Sheet(f"{who}: ratings", [note], grid)] if ratings else []
 
@@ -26,7 +29,7 @@ def grid_of(rows: Sequence[Cells[Any]], columns: Sequence[str], show: Callable[[
     def cells(figures: Mapping[str, Any]) -> list[str]:
         return [show(figures[column]) if column in figures else "" for column in columns]
 
-    grid = [["", *columns, "n"]]
+    grid = [["inference", *columns, "scenarios"]]
     for inference, own in grouped(rows, lambda row: row.inference).items():
         title = inference.replace("_", " ")
         grid += [[title]] if any(row.label for row in own) else []

@@ -152,17 +152,20 @@ def compare_horizons(horizons: Sequence[Horizon]) -> list[HorizonRatio]:
 
 def horizon_sheets(horizons: Sequence[Horizon], ratios: Sequence[HorizonRatio]) -> Iterator[Sheet]:
     for ladder, own in grouped(horizons, lambda each: each.ladder).items():
-        grid = [["", "50%", "80%", "items", "tokens in", "tokens out", "minds minus twin"], *map(_row, own)]
+        grid = [
+            ["model", "level at 50%", "at 80%", "items", "tokens in", "tokens out", "minds minus twin"],
+            *map(_row, own),
+        ]
         grid = grid if any(row[-1] for row in grid[1:]) else [row[:-1] for row in grid]
         yield Sheet(f"Horizons on {ladder}", [flag for each in own for flag in _flags(each)], grid)
-        grid = [["", "asked", "solved", "wrong", "unread", "truncated", "overflow"]]
+        grid = [["level", "asked", "solved", "wrong", "unread", "truncated", "overflow"]]
         for each in own:
             grid += [[each.series], *([f"  level {s.level}", *map(str, [*vars(s).values()][1:])] for s in each.levels)]
         yield Sheet(f"Items by level on {ladder}", rows=grid)
     yield from [Sheet(notes=[LEGEND])] if horizons else []
     if ratios:
         outside = {(each.ladder, each.series) for each in horizons if each.half.place != "within"}
-        grid = [["", "ratio", "p", "corrected"]]
+        grid = [["horizons", "ratio", "p", "corrected"]]
         for pair in ratios:
             found, is_known = pair.ratio, outside.isdisjoint((pair.ladder, name) for name in (pair.first, pair.second))
             size = (

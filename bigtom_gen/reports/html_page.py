@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from matplotlib.figure import Figure
 
 from bigtom_gen.core.files import release
-from bigtom_gen.reports.charts import encode
 from bigtom_gen.reports.failures import Shown
 from bigtom_gen.reports.findings import Findings
+from bigtom_gen.reports.pictures import WIDTHS, Picture
 from bigtom_gen.reports.sections import build_sections
 from bigtom_gen.reports.sheets import Sheet
 
@@ -34,7 +33,7 @@ TITLES = {
 }
 
 
-def report_page(report: Findings, plots: Mapping[str, Figure]) -> str:
+def report_page(report: Findings, plots: Mapping[str, Picture]) -> str:
     sections = build_sections(report, list(TITLES))
     runs = [*(each.run for each in report.tables), *(each.run for each in report.studies)]
     return page_of(
@@ -49,7 +48,7 @@ def report_page(report: Findings, plots: Mapping[str, Figure]) -> str:
 def page_of(
     runs: Iterable[str],
     sections: Sequence[tuple[str, str, list[Sheet]]],
-    plots: Mapping[str, Figure],
+    plots: Mapping[str, Picture],
     notes: Sequence[str] = (),
     failures: dict[str, Any] | None = None,
 ) -> str:
@@ -61,7 +60,10 @@ def page_of(
         release=release(),
         runs=dict.fromkeys(runs),
         notes=notes,
-        plots=[(plot.get_label(), b64encode(encode(plot, "svg")).decode()) for plot in plots.values()],
+        plots=[
+            (name, plot.caption, *(b64encode(plot.encoded("svg", columns)).decode() for columns in WIDTHS))
+            for name, plot in plots.items()
+        ],
         sections=sections,
         has_items=bool(failures),
         failures=failures or {"texts": [], "rows": []},
@@ -85,6 +87,7 @@ def _failures(report: Findings) -> dict[str, Any]:
     rows = [
         [
             *map(number, (each.series, f"{each.split}, {each.suite}", each.inference, each.item_id)),
+            {name: number(level) for name, level in each.factors.items()},
             *(side(item) for item in (each.failed, each.matched) if item),
         ]
         for each in report.failures()

@@ -27,7 +27,7 @@ from bigtom_gen.store.plays import Play, load_play
 from bigtom_gen.store.runs import Run, run_kind
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from bigtom_gen.reports.pictures import Picture
 
 
 class Report(Findings, Forms):
@@ -72,9 +72,9 @@ class Report(Findings, Forms):
     def to_html(self) -> str:
         from bigtom_gen.reports.html_page import report_page
 
-        return report_page(self, self.plots)
+        return report_page(self, self.pictures())
 
-    def draw(self) -> dict[str, "Figure"]:
+    def pictures(self) -> dict[str, "Picture"]:
         from bigtom_gen.reports.plots import draw_plots
 
         return draw_plots(self)

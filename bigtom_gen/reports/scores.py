@@ -70,6 +70,20 @@ def accuracy(answers: Frame, joint: bool = False) -> Estimate | None:
     return estimate(outcomes(answers, joint).values())
 
 
+def chance(answers: Frame, joint: bool = False) -> float | None:
+    """What guessing scores, where every answer is a choice among options."""
+    items = keyed(answers).drop_duplicates("item_id")
+    if not len(items) or not {*items["kind"]} <= {"choice", "multi"}:
+        return None
+    counts = items["options"].map(len)
+    items = items.assign(chance=1 / counts.where(items["kind"] == "choice", 2.0**counts))
+    if joint:
+        groups = items[items["group_size"] > 1].groupby("group", observed=True)
+        whole = groups["chance"].prod()[groups.size() == groups["group_size"].first()]
+        return float(whole.mean()) if len(whole) else None
+    return float(items["chance"].mean())
+
+
 def over_scenarios(answers: Frame) -> Estimate | None:
     """Of the column `score`, with each answer by itself."""
     return share_of(zip(answers["scenario_id"], answers["score"], strict=True))

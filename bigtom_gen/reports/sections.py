@@ -6,6 +6,7 @@ from typing import Any
 from bigtom_gen.core.errors import InputError, unknown
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import LETTERS, indices
+from bigtom_gen.core.text import quoted
 from bigtom_gen.reports.benchmarks import benchmark_sheets
 from bigtom_gen.reports.comparisons import Comparison
 from bigtom_gen.reports.failures import Shown
@@ -20,7 +21,7 @@ from bigtom_gen.reports.tables import JOINT, Row, Table, headline
 from bigtom_gen.stats.estimates import ALPHA, Estimate
 
 SCORES = (
-    "Percent right, with 95% intervals over n scenarios. Joint: every item of a group is right. Unparsed, "
+    "Percent right, with 95% intervals over scenarios. Joint: every item of a group is right. Unparsed, "
     "truncated and refused replies count as wrong."
 )
 DIFFERENCES = (
@@ -93,13 +94,15 @@ def _overview(report: Findings) -> Iterator[Sheet]:
             rows = [row for row in headline(tables[0].rows, layout) if JOINT in row.cells]
             labels, inferences = {row.label for row in rows}, {row.inference for row in rows}
             names = [r.inference if len(labels) == 1 else r.label if len(inferences) == 1 else r.title for r in rows]
-            grid = [["", *(name.replace("_", " ") for name in names), "all items", "answered items", "unanswered"]]
+            grid = [["model", *(name.replace("_", " ") for name in names), "all items", "answered items", "unanswered"]]
             grid += [line(table, rows) for table in tables]
-            notes = [f"Joint accuracy{f', {min(labels)}' if len(labels) == 1 and any(labels) else ''}; then accuracy."]
+            measures = ["", *["joint accuracy"] * len(rows), "accuracy", "accuracy", "count"]
+            of = f" It is of the rows {quoted(min(labels))}." if len(labels) == 1 and any(labels) else ""
+            notes = [f"Percent, with 95% intervals. Joint accuracy needs every item of a group right.{of}"]
             if any(row.humans for row in rows):
                 grid.append(["humans*", *(percent(row.humans.get(JOINT)) for row in rows)])
                 notes.append(humans_note(tables[0]))
-            yield Sheet(f"Overview: {_where(report, tables[0])}", notes if rows else [], grid)
+            yield Sheet(f"Overview: {_where(report, tables[0])}", notes if rows else [], grid, measures)
 
 
 def _gap(gap: Estimate) -> str:
@@ -121,7 +124,7 @@ def _position(report: Findings) -> Iterator[Sheet]:
     for tables in grouped(report.tables, lambda table: table.item_set).values():
         if not any(table.position.picked_first for table in tables):
             continue
-        grid = [["", "picked A", "key was A", "same option in every order"]]
+        grid = [["model", "picked A", "key was A", "same option in every order"]]
         for table in tables:
             key = "" if table.position.key_first is None else f"{100 * table.position.key_first:.1f}"
             grid.append([table.name, percent(table.position.picked_first), key, percent(table.position.consistent)])
@@ -135,7 +138,7 @@ def _position(report: Findings) -> Iterator[Sheet]:
 
 def _distances(report: Findings) -> Iterator[Sheet]:
     for distances in grouped(report.distances, lambda each: (each.item_set, each.series)).values():
-        grid = [["", *(each.reference for each in distances)]]
+        grid = [["inference", *(each.reference for each in distances)]]
         for rows in zip(*(each.rows for each in distances), strict=True):
             grid.append([rows[0].inference.replace("_", " ")])
             grid += [
@@ -149,7 +152,7 @@ def _distances(report: Findings) -> Iterator[Sheet]:
 
 def _usage(report: Findings) -> Iterator[Sheet]:
     for found in grouped(report.usage, lambda each: each.item_set).values():
-        grid = [["", "calls", "input tokens", "output tokens", "cost"]]
+        grid = [["model", "calls", "input tokens", "output tokens", "cost"]]
         for each in found:
             counts = ("unknown" if n is None else f"{n:,}" for n in (each.calls, each.input_tokens, each.output_tokens))
             grid.append([each.series, *counts, "unknown" if each.cost is None else f"${each.cost:,.4f} ({each.price})"])

@@ -84,12 +84,14 @@ def series_of(loaded: Sequence[Run], wanted: Container[str]) -> list[Series]:
             )
         if not run.results:
             raise InputError(f"{run.path} has no results yet. Run its `bigtom eval` command again.")
-        places = {item.id: place for place, item in enumerate(run.items) if item.id in wanted}
+        # A sample gives scenarios different conditions. By scenario, a whole could then lie outside its parts.
+        by_question = run.manifest.table.by_question or any(each.get("per_scenario") for each in run.manifest.commands)
+        ranks = {name: rank for rank, name in enumerate(run.manifest.sampled_from)}
+        items = sorted(run.items, key=lambda item: ranks.get(item.condition, 0)) if ranks else run.items
+        places = {item.id: place for place, item in enumerate(items) if item.id in wanted}
         for results in grouped(run.results, lambda result: result.series).values():
             if kept := sorted((r for r in results if r.item_id in places), key=lambda r: places[r.item_id]):
-                found.append(
-                    Series(run, kept[0], answers_frame(run.items, kept, by_question=run.manifest.table.by_question))
-                )
+                found.append(Series(run, kept[0], answers_frame(run.items, kept, by_question=by_question)))
     return list(_named(found))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from textwrap import fill
 
 from rich.console import Console
@@ -25,11 +26,24 @@ _LATEX = {
 
 @dataclass(frozen=True)
 class Sheet:
-    """The first of `rows` is the header. A row of one cell is a heading, and leading spaces indent a row."""
+    """The first of `rows` is the header. A row of one cell is a heading, and leading spaces indent a row.
+
+    `measures` is a second line of the header, where the columns hold different things.
+    """
 
     title: str = ""
     notes: Sequence[str] = ()
     rows: Sequence[Sequence[str]] = field(default_factory=list)
+    measures: Sequence[str] = ()
+
+    @property
+    def header(self) -> list[str]:
+        """Both its lines in one."""
+        return [", ".join(filter(None, pair)) for pair in zip_longest(self.rows[0], self.measures)]
+
+    @property
+    def lines(self) -> list[Sequence[str]]:
+        return [*self.rows[:1], *filter(None, [self.measures]), *self.rows[1:]]
 
 
 def percent(figure: Estimate | None) -> str:
@@ -62,7 +76,7 @@ def as_text(sheets: Sequence[Sheet]) -> str:
         yield from (fill(_printable(n), WIDTH, break_long_words=False, break_on_hyphens=False) for n in sheet.notes)
         if sheet.rows:
             yield ""
-            yield from aligned([list(map(_printable, row)) for row in sheet.rows])
+            yield from aligned([list(map(_printable, row)) for row in sheet.lines])
 
     return "\n\n".join("\n".join(lines(sheet)) for sheet in sheets)
 
@@ -72,7 +86,8 @@ def as_markdown(sheets: Sequence[Sheet]) -> str:
         yield from [f"### {escape_markdown(sheet.title)}"] if sheet.title else []
         yield from map(escape_markdown, sheet.notes)
         if sheet.rows:
-            header, *rows = (f"| {' | '.join(row)} |" for row in _cells(sheet, escape_markdown, "**{}**", "&ensp;"))
+            cells = _cells([sheet.header, *sheet.rows[1:]], escape_markdown, "**{}**", "&ensp;")
+            header, *rows = (f"| {' | '.join(row)} |" for row in cells)
             yield "\n".join([header, "|---" + "|--:" * (len(sheet.rows[0]) - 1) + "|", *rows])
 
     return "\n\n".join(block for sheet in sheets for block in blocks(sheet))
@@ -84,19 +99,22 @@ def as_latex(sheets: Sequence[Sheet]) -> str:
             yield from [rf"\paragraph{{{_latex(sheet.title)}}}"] if sheet.title else []
             yield from (rf"{_latex(note)}\par" for note in sheet.notes)
             return
-        header, *rows = (" & ".join(row) + r" \\" for row in _cells(sheet, _latex, r"\emph{{{}}}", r"\enspace{}"))
+        rows = [" & ".join(row) + r" \\" for row in _cells(sheet.lines, _latex, r"\emph{{{}}}", r"\enspace{}")]
+        rows.insert(2 if sheet.measures else 1, r"\midrule")
         caption = " ".join(_latex(text if text.endswith(".") else f"{text}.") for text in (sheet.title, *sheet.notes))
         yield from (r"\begin{table}[htbp]", r"\centering\footnotesize", rf"\caption{{{caption}}}")
-        yield from (rf"\begin{{tabular}}{{l{'r' * (len(sheet.rows[0]) - 1)}}}", r"\toprule", header, r"\midrule", *rows)
+        yield from (rf"\begin{{tabular}}{{l{'r' * (len(sheet.rows[0]) - 1)}}}", r"\toprule", *rows)
         yield from (r"\bottomrule", r"\end{tabular}", r"\end{table}")
 
     return "\n\n".join([r"% Needs \usepackage{booktabs}.", *("\n".join(lines(sheet)) for sheet in sheets)])
 
 
-def _cells(sheet: Sheet, escape: Callable[[str], str], heading: str, space: str) -> Iterator[list[str]]:
-    for first, *others in sheet.rows:
+def _cells(
+    rows: Sequence[Sequence[str]], escape: Callable[[str], str], heading: str, space: str
+) -> Iterator[list[str]]:
+    for first, *others in rows:
         label = space * (len(first) - len(first.lstrip())) + escape(first)
-        padding = [""] * (len(sheet.rows[0]) - 1 - len(others))
+        padding = [""] * (len(rows[0]) - 1 - len(others))
         yield [label if others else heading.format(label), *map(escape, others), *padding]
 
 

@@ -31,12 +31,12 @@ def study_sheets(study: Study) -> Iterator[Sheet]:
             [split, *map(scaled, means.values()), str(means["overall"].scenarios)]
             for split, means in study.quality.items()
         ]
-        header = [["", *means, "n"] for means in study.quality.values()][:1]
-        scale = "Mean agreement from 1 to 5, with 95% intervals over participants and n scenarios."
+        header = [["split", *means, "scenarios"] for means in study.quality.values()][:1]
+        scale = "Mean agreement from 1 to 5, with 95% intervals over participants and scenarios."
         yield Sheet("Quality ratings", [*notes, scale], header + grid)
     yield from rating_sheets("Humans", study.ratings)
     if study.agreement:
-        grid = [["", "items", "% the same", "alpha"]]
+        grid = [["measure", "items", "% the same", "alpha"]]
         for name, each in study.agreement.items():
             grid.append(
                 [name, str(each.items), f"{100 * each.same:.1f}", "-" if each.alpha is None else f"{each.alpha:.2f}"]

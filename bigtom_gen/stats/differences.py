@@ -14,14 +14,19 @@ PERMUTATIONS = 100_000
 
 
 def difference(first: Outcomes, second: Outcomes, seed: int) -> Estimate | None:
-    """The first minus the second."""
+    """The first minus the second. It is significant only if both the resamples and the test find it so."""
     if not (shared := {scenario: own for scenario, own in first.items() if scenario in second}):
         return None
     gaps, weights = [fmean(own) - fmean(second[name]) for name, own in shared.items()], weights_of(shared.values())
     random, mean = np.random.default_rng(draw(2**63, seed)), fmean(gaps, weights)
-    low, high = _bootstrap(*_tallied(evened(gaps, weights)), random)
+    low, high, by_resamples = _bootstrap(*_tallied(evened(gaps, weights)), random)
     p = _sign_flip(*_tallied(np.multiply(gaps, weights).tolist()), random)
-    return Estimate(mean, min(low, mean), max(high, mean), len(gaps), "difference", p, p)
+    low, high = min(low, mean), max(high, mean)
+    if p >= ALPHA:
+        low, high = min(low, 0), max(high, 0)
+    elif low <= 0 <= high:
+        p = max(ALPHA, by_resamples)
+    return Estimate(mean, low, high, len(gaps), "difference", p, p)
 
 
 def correct(family: Iterable[Estimate]) -> None:
@@ -36,17 +41,21 @@ def _tallied(gaps: list[float]) -> tuple[np.ndarray, np.ndarray]:
     return np.unique(np.round(gaps, 12), return_counts=True)
 
 
-def _bootstrap(values: np.ndarray, counts: np.ndarray, random: np.random.Generator) -> tuple[float, float]:
-    """Half a scenario at the widest gap each way keeps the interval open where the two sides nearly always agree."""
+def _bootstrap(values: np.ndarray, counts: np.ndarray, random: np.random.Generator) -> tuple[float, float, float]:
+    """The bounds, and the level at which one would be zero.
+
+    Half a scenario at the widest gap each way keeps the interval open where the two sides nearly always agree.
+    """
     # SciPy is slow to load, and the table after `eval` does without.
-    from scipy.special import ndtr, stdtrit
+    from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
     widest, total = np.abs(values).max() or 1.0, counts.sum()
     drawn = random.multinomial(total + 1, np.append(counts, [0.5, 0.5]) / (total + 1), RESAMPLES)
     # Hesterberg's wider percentiles, without which few scenarios give too narrow an interval.
-    tail = ndtr(stdtrit(total, ALPHA / 2) * np.sqrt((total + 1) / total))
-    low, high = np.quantile(drawn @ np.append(values, [-widest, widest]) / (total + 1), [tail, 1 - tail])
-    return float(low), float(high)
+    widening, means = np.sqrt((total + 1) / total), drawn @ np.append(values, [-widest, widest]) / (total + 1)
+    tail, beyond = ndtr(stdtrit(total, ALPHA / 2) * widening), min((means <= 0).mean(), (means >= 0).mean())
+    low, high = np.quantile(means, [tail, 1 - tail])
+    return float(low), float(high), min(1.0, float(2 * stdtr(total, ndtri(beyond) / widening)))
 
 
 def _sign_flip(values: np.ndarray, counts: np.ndarray, random: np.random.Generator) -> float:

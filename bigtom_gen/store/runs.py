@@ -81,6 +81,8 @@ class RunManifest(BaseModel):
     suite_version: int = 1
     seed: int
     table: Layout = Layout()
+    # Where a sample of each scenario's items was asked: the conditions, in the suite's order.
+    sampled_from: list[str] = Field(default=[], exclude_if=lambda conditions: not conditions)
     models: dict[str, ModelUsed] = {}
     graders: dict[str, GraderUsed] = Field(default={}, exclude_if=lambda graders: not graders)
     # The text of each method's Jinja file, by the hash that its results have as `prompt`.

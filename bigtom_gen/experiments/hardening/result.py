@@ -38,7 +38,7 @@ class Hardening(Printable):
     checks: list[Check]
 
     def __str__(self) -> str:
-        rows = [["", "story", "twin", "both", "unread"]]
+        rows = [["plots", "story", "twin", "both", "unread"]]
         for model in dict.fromkeys(check.model for check in self.checks):
             rows.append([model])
             for check in (check for check in self.checks if check.model == model):

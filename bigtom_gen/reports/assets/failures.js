@@ -27,25 +27,36 @@ function side(heading, [condition, status, reasoning, reply, sentences, marked, 
   );
 }
 
-function card([series, items, , id, failed, matched]) {
+function card([series, items, , id, , failed, matched]) {
   const other = matched ? side("Matched item", matched) : element("p", "note", "No other item of its group was asked.");
   const about = element("p", "note", [series, items, id].map((text) => texts[text]).join(" · "));
   return element("article", "", about, element("div", "pair", side("Failed", failed), other));
 }
 
-const filters = Object.entries({
-  Model: (row) => row[0],
-  Items: (row) => row[1],
-  Inference: (row) => row[2],
-  Condition: (row) => row[4][0],
-  Status: (row) => row[4][1],
-}).map(([name, value]) => {
-  const values = [...new Set(rows.map(value))];
-  const select = element("select", "", new Option("all", ""), ...values.map((text) => new Option(texts[text], text)));
+const factors = [...new Set(rows.flatMap((row) => Object.keys(row[4])))];
+const filters = [
+  ["Model", (row) => row[0]],
+  ["Items", (row) => row[1]],
+  ["Inference", (row) => row[2]],
+  ...factors.map((name) => [name.replaceAll("_", " "), (row) => row[4][name]]),
+  ["Condition", (row) => row[5][0]],
+  ["Status", (row) => row[5][1]],
+].map(([name, value]) => {
+  const select = element("select", "");
   select.setAttribute("aria-label", name);
   byId("filters").append(element("label", "", `${name} `, select));
-  return (row) => select.value === "" || value(row) === Number(select.value);
+  return { select, value };
 });
+
+// Each menu offers what the menus before it have left, and is hidden if none of that has its factor.
+function narrowed(left, { select, value }) {
+  const values = [...new Set(left.map(value))].filter((text) => text !== undefined);
+  const chosen = values.find((text) => String(text) === select.value);
+  select.replaceChildren(new Option("all", ""), ...values.map((text) => new Option(texts[text], text)));
+  select.value = chosen ?? "";
+  select.parentElement.hidden = !values.length;
+  return chosen === undefined ? left : left.filter((row) => value(row) === chosen);
+}
 
 let found = [];
 
@@ -57,9 +68,9 @@ function showMore() {
 
 function filter() {
   const sought = byId("search").value.trim().toLowerCase();
-  const searched = ([, , , id, [, , reasoning, reply, sentences, , options]]) =>
+  const searched = ([, , , id, , [, , reasoning, reply, sentences, , options]]) =>
     [id, reasoning, reply, ...sentences, ...options].map((text) => texts[text]).join(" ").toLowerCase();
-  found = rows.filter((row) => filters.every((passes) => passes(row)) && (!sought || searched(row).includes(sought)));
+  found = filters.reduce(narrowed, rows).filter((row) => !sought || searched(row).includes(sought));
   byId("count").textContent = `${found.length} of ${rows.length} failures`;
   byId("list").replaceChildren();
   showMore();
