@@ -139,10 +139,10 @@ def test_the_examples_of_a_page_run(bigtom, page):
             exec(re.sub(r"\b(n|limit)=\d+", r"\1=1", local(code)), {})
 
 
-def test_the_tutorial_prints_what_it_shows_and_imports_nothing_private(capsys, monkeypatch):
-    save_files("tutorial.md")
+def test_the_test_of_ones_own_prints_what_it_shows_and_imports_nothing_private(capsys, monkeypatch):
+    save_files("own-test.md")
     monkeypatch.syspath_prepend(Path.cwd())
-    saved, code = blocks("tutorial.md", "python")
+    saved, code = blocks("own-test.md", "python")
     exec(code, {})
-    assert [capsys.readouterr().out] == blocks("tutorial.md", "text")
+    assert [capsys.readouterr().out] == blocks("own-test.md", "text")
     assert set(re.findall(r"^(?:from|import) (bigtom\S+)", saved + code, re.M)) == {"bigtom_gen"}
