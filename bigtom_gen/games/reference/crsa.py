@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+# Utterances have no cost. Iteration stops once the objective changes by less than TOLERANCE of itself.
 ALPHA, TOLERANCE, MAX_ITERATIONS = 2.5, 0.001, 200
 # A true utterance stays possible however unlikely, since a model may make it.
 TINY = 1e-60

@@ -1,6 +1,7 @@
 """The accept/reject model: P(accept) = logistic(beta z(U) + b).
 
 U = (G0 - rho L0) + w1 (G1 - gamma L1) + w2 (G2 - kappa L2).
+Gk and Lk sum the decider's values of order k over what they would get and give, and z standardises U.
 It is linear in the sums, so this is a logistic regression on them whose weights are read as ratios.
 """
 
