@@ -1,4 +1,7 @@
-"""What a command would ask and cost, worked out without a call."""
+"""What a command would ask and cost, worked out without a call.
+
+Calls in a batch that is still out count as not made. Each missing draft of `generate` counts as started afresh.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

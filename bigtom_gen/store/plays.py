@@ -34,7 +34,10 @@ class Move(BaseModel):
 
 
 class Episode(BaseModel):
-    """Episodes of one `number` start alike in every `arm`. Those of one `unit` are not independent."""
+    """Episodes of one `number` start alike in every `arm`. Those of one `unit` are not independent.
+
+    The measures are computed from `records`. `moves` keep the reply and any fault of every attempt.
+    """
 
     number: int
     arm: str

@@ -1,4 +1,10 @@
-"""The log-probabilities of the tokens that may follow each prompt, with what prompts share computed once."""
+"""The log-probabilities of the tokens that may follow each prompt, with what prompts share computed once.
+
+On loading, each way of sharing is checked against the model's result for a prompt alone, and the first that agrees is
+used. Models with full attention or a sliding window (Llama, Qwen3, Gemma, gpt-oss, Mistral) are scored as a `Tree`.
+Those with recurrent layers or ALiBi (Qwen3.5, LFM2, Granite 4, Nemotron-H, BLOOM) are scored side by side by a
+`Reader`. Nothing is shared for Mamba, or for a prompt long enough to rescale the model's positions.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
