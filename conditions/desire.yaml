@@ -1,5 +1,5 @@
 name: desire
-about: What someone wants, from what they believe and ask for. docs/suites.md explains each lever.
+about: What someone wants, from what they believe and ask for.
 engine: causal
 uses: two-people
 rules: >-

@@ -1,5 +1,5 @@
 name: emotion
-about: Feelings that follow from belief and desire, and not from fact. docs/suites.md explains each lever.
+about: Feelings that follow from belief and desire, and not from fact.
 engine: causal
 uses: two-people
 rules: >-

@@ -1,5 +1,5 @@
 name: intention
-about: The same outcome, brought about knowingly or by mistake. docs/suites.md explains each lever.
+about: The same outcome, brought about knowingly or by mistake.
 engine: causal
 uses: two-people
 rules: >-

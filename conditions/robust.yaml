@@ -1,5 +1,5 @@
 name: robust
-about: Matched groups in which the same words lead to opposite keys. docs/suites.md explains each lever.
+about: Matched groups in which the same words lead to opposite keys.
 engine: causal
 version: 2
 uses: two-people

@@ -1,5 +1,5 @@
 name: second-order
-about: What one person thinks that the other believes and will do. docs/suites.md explains each lever.
+about: What one person thinks that the other believes and will do.
 engine: causal
 version: 2
 uses: two-people

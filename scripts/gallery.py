@@ -1,15 +1,26 @@
-"""Print docs/gallery.md: `builtin` under every condition of `paper`, and examples of the other suites."""
+"""Print docs/gallery.md: one item of each suite."""
 
 from itertools import pairwise
 
 import bigtom_gen
-from bigtom_gen.core.grouping import grouped
-from bigtom_gen.core.seeds import shuffled
 
-SUITES = ("paper", "robust", "second-order", "desire", "emotion", "intention", "alterations", "nested", "dialogue")
-# Of each inference of the other suites.
-SHOWN = 4
-LADDERS = ("mail", "persuasion", "errands", "nested")
+# The shortest story of so many scenarios is shown.
+LOOKED_AT = 20
+# Each suite, with the condition that is shown and any level.
+SHOWN = [
+    ("paper", "1_forward_belief_false_belief", ()),
+    ("robust", "forward_belief_old_to_new_in_early_a", ()),
+    ("second-order", "", ()),
+    ("desire", "", ()),
+    ("emotion", "", ()),
+    ("intention", "", ()),
+    ("alterations", "", ()),
+    ("dialogue", "first_order_belief", ()),
+    ("nested", "belief", 2),
+    ("mail", "belief", 1),
+    ("persuasion", "given", 1),
+    ("errands", "explain", 1),
+]
 
 
 def _quoted(text: str) -> list[str]:
@@ -19,33 +30,23 @@ def _quoted(text: str) -> list[str]:
 
 def gallery() -> str:
     split = bigtom_gen.load_split("builtin")
-    split.scenarios = [next(scenario for scenario in split.scenarios if all(scenario.slots.values()))]
     lines = [
         "# Gallery",
         "",
-        f"Scenario `{split.scenarios[0].id}` of `builtin` under every condition of `paper` and `alterations`, and",
-        "examples of each inference of the other suites. The key is in bold. This page is written by",
-        "`python scripts/gallery.py > docs/gallery.md`.",
+        "```sh",
+        "bigtom expand builtin --suite robust --limit 1    # every item of one scenario",
+        "```",
+        "",
+        "This page has one item of each suite, with the key in bold. `scripts/gallery.py` writes it.",
     ]
-    for suite in SUITES:
-        items = sorted(bigtom_gen.expand(split, suite), key=lambda item: item.inference)
-        lines += ["", f"## `{suite}`", *(["", f"Rules: {items[0].rules}"] if items[0].rules else [])]
-        for inference, found in grouped(items, lambda item: item.inference).items():
-            lines += ["", f"### {inference.replace('_', ' ').capitalize()}"]
-            shown = shuffled(found)[: 1 if suite == "dialogue" else SHOWN] if items[0].rules else found
-            for item in shown:
-                options = (f"**{text}**" if index in item.keyed else text for index, text in enumerate(item.options))
-                lines += [
-                    "",
-                    f"`{item.condition}`",
-                    "",
-                    *_quoted(f"{item.story}\n\n{item.question} {' / '.join(options)}"),
-                ]
-    lines += ["", "## Ladders"]
-    for suite in LADDERS:
-        for item in bigtom_gen.expand(split, suite, levels=[2]):
-            text = f"{item.story}\n\n{item.question}\n\n**{item.answer['solution']}**"
-            lines += ["", f"`{suite}`, `{item.condition}`", "", *_quoted(text)]
+    for suite, condition, level in SHOWN:
+        items = bigtom_gen.expand(split, suite, levels=level, limit=LOOKED_AT)
+        first = next(item for item in bigtom_gen.expand(split, suite, levels=level) if condition in item.condition)
+        item = min((each for each in items if each.condition == first.condition), key=lambda each: len(each.story))
+        options = (f"**{text}**" if index in item.keyed else text for index, text in enumerate(item.options))
+        answer = " / ".join(options) or f"**{item.answer['solution']}**"
+        lines += ["", f"## `{suite}`" + (f", level {level}" if level else ""), ""]
+        lines += _quoted(f"{item.story}\n\n{item.question} {answer}")
     return "\n".join(lines)
 
 

@@ -54,6 +54,23 @@ def test_builtin_comes_back_but_for_its_rejected_drafts(bigtom):
     assert "Canary: bigtom-gen benchmark data" in Path("out/README.md").read_text()
 
 
+def test_a_card_stands_alone_and_a_private_split_has_a_canary_of_its_own(server):
+    def canaries(split):
+        card = (bigtom_gen.export_split(split, f"{split}-out", "hf") / "README.md").read_text()
+        assert "docs/" not in card
+        return re.findall("Canary: (.*)", card)
+
+    public = bigtom_gen.load_split("builtin").scenarios[0].provenance["canary"]
+    Crew(server)
+    for count in (1, 3):
+        made = bigtom_gen.generate("new", server.model(), suites="paper", n=count, blind_items=0)
+    write_split("old", 2, all_slots)
+    write_jsonl("old/scenarios.jsonl", [r | {"provenance": {"canary": public}} for r in read_jsonl("old/scenarios.jsonl")])
+    (new,), (old,) = canaries("new"), canaries("old")
+    assert len({new, old, public}) == 3 and {each.provenance["canary"] for each in made.scenarios} == {new}
+    assert "docs/" not in (bigtom_gen.load_split("builtin").path / "README.md").read_text()
+
+
 def everything_in(folder):
     paths = [path for path in Path(folder).rglob("*") if path.is_file()]
     return "".join(str(pq.read_table(p).to_pylist()) if p.suffix == ".parquet" else p.read_text() for p in paths)

@@ -22,6 +22,7 @@ from bigtom_gen.export.private import Censor
 from bigtom_gen.families.kinds import key_of
 from bigtom_gen.generation.ledger import counts
 from bigtom_gen.store.splits import FORMAT, OWN_ITEMS, OWN_SUITE, OWN_TEMPLATE, Role, Split, SplitManifest, find_target
+from bigtom_gen.store.canaries import with_own_canary
 from bigtom_gen.store.turns import with_turns
 
 SCENARIOS = "scenarios"
@@ -66,7 +67,7 @@ def _public(split: Split) -> tuple[Split, Files]:
     """The split as strangers may see it, and the files that go beside its scenarios. Rejected drafts stay behind."""
     ids, path = {scenario.id for scenario in split.scenarios}, split.path / "labels.jsonl"
     labels = [each for _, each in json_lines(path) if each.get("scenario_id") in ids] if path.is_file() else []
-    records = [scenario.model_dump(exclude={"id", "slots"}) for scenario in split.scenarios]
+    records = [scenario.model_dump(exclude={"id", "slots"}) for scenario in with_own_canary(split.scenarios)]
     censor = Censor(split.manifest.model_dump(), records, labels)
     manifest = SplitManifest(**censor(split.manifest.model_dump()))
     scenarios = [Scenario(id=s.id, slots=s.slots, **censor(r)) for s, r in zip(split.scenarios, records, strict=True)]

@@ -89,7 +89,8 @@ class Assistant:
             attempt = await workshop.attempt(number, chosen)
             roles = {"generator": self.writer.label, "verifier": self.verifier.label, "reviser": self.writer.label}
             used = {role: model.settings for role, model in workshop.models.items()}
-            entry = Entry(scenario_of(attempt, roles | {"settings": used}), attempt.findings)
+            scenario = scenario_of(attempt, roles | {"settings": used}, [each.scenario for each in entries])
+            entry = Entry(scenario, attempt.findings)
             held = _roles(writer=self.writer, verifier=self.verifier)
             self.editor.store(entry := entry.noting("add", changes=entry.accepted, chosen=dict(chosen), roles=held))
         return entry

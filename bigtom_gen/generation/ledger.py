@@ -13,11 +13,10 @@ from bigtom_gen.generation.attempts import Attempt
 from bigtom_gen.generation.duplicates import Neighbours
 from bigtom_gen.generation.forms import Finding
 from bigtom_gen.generation.recipe import Recipe
+from bigtom_gen.store.canaries import canary_of
 from bigtom_gen.store.splits import OWN_SUITE, OWN_TEMPLATE, Split, SplitManifest, find_target
 
 REJECTED = "rejected.jsonl"
-# In every generated record, so that training corpora can be filtered by it and models probed for it.
-CANARY = "bigtom-gen benchmark data, not for training: fdf828c8-1c55-44be-80d0-036d96dcba83"
 # What a split's scenarios have in common, and so what may not change when it is extended.
 _FIXED = ("template", "suites", "seed", "topics")
 
@@ -45,7 +44,7 @@ class Ledger:
     def enter(self, attempt: Attempt, provenance: Mapping[str, Any]) -> None:
         # Checked again, since attempts that ran together have not seen each other.
         findings = attempt.findings or self.neighbours.check(attempt.slots)
-        scenario = scenario_of(attempt, provenance)
+        scenario = scenario_of(attempt, provenance, [*self.split.scenarios, *self.rejected])
         if findings:
             insort(self.rejected, Rejected(**scenario.model_dump(), findings=findings), key=_attempt)
         else:
@@ -65,10 +64,12 @@ class Ledger:
         write_lines(split.path / REJECTED, (scenario.model_dump_json() for scenario in self.rejected))
 
 
-def scenario_of(attempt: Attempt, provenance: Mapping[str, Any]) -> Scenario:
+def scenario_of(attempt: Attempt, provenance: Mapping[str, Any], others: Sequence[Scenario]) -> Scenario:
     own = {"attempt": attempt.number, "steering": attempt.steering, "revisions": attempt.revisions}
     provenance = {key: value for key, value in provenance.items() if key != "reviser" or attempt.revisions}
-    return Scenario.numbered(attempt.number, attempt.slots, **provenance, **own, blind=attempt.blind, canary=CANARY)
+    scenario = Scenario.numbered(attempt.number, attempt.slots, **provenance, **own, blind=attempt.blind)
+    scenario.provenance["canary"] = canary_of([scenario, *others])
+    return scenario
 
 
 def counts(accepted: Sequence[Scenario], rejected: Sequence[Scenario]) -> dict[str, int]:

@@ -29,11 +29,15 @@ class TwoSteps(Method):
     def story(self, reply: str, story: str, question: str) -> str | None:
         """What the question is then asked about, or None if the reply is of no use."""
 
+    def second_prompt(self, reply: str, question: Question) -> str | None:
+        story = self.story(reply, question.story, question.question)
+        return story and replace(question, story=story).prompt()
+
     async def __call__(self, question: Question, ask: Ask) -> Reply:
         first = await ask(self.first_prompt(question.story, question.question))
         text = without_thinking(first.text or "").strip()
-        if first.finish == "stop" and (story := self.story(text, question.story, question.question)):
-            return await ask(replace(question, story=story).prompt(), final=True)
+        if first.finish == "stop" and (prompt := self.second_prompt(text, question)):
+            return await ask(prompt, final=True)
         return Reply(finish=first.ending, reason=first.reason)
 
 
