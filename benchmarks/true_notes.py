@@ -1,6 +1,6 @@
 """The positive control of `track`: the same method, with a program's true notes in place of the model's.
 
-    bigtom eval builtin --suite nested --level 3 --condition '*_minds' --method benchmarks/true_notes.py:TrueNotes ...
+bigtom eval builtin --suite nested --level 3 --condition '*_minds' --method benchmarks/true_notes.py:TrueNotes ...
 """
 
 from bigtom_gen import Ask, Question, Reply

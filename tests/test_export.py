@@ -65,7 +65,9 @@ def test_a_card_stands_alone_and_a_private_split_has_a_canary_of_its_own(server)
     for count in (1, 3):
         made = bigtom_gen.generate("new", server.model(), suites="paper", n=count, blind_items=0)
     write_split("old", 2, all_slots)
-    write_jsonl("old/scenarios.jsonl", [r | {"provenance": {"canary": public}} for r in read_jsonl("old/scenarios.jsonl")])
+    write_jsonl(
+        "old/scenarios.jsonl", [r | {"provenance": {"canary": public}} for r in read_jsonl("old/scenarios.jsonl")]
+    )
     (new,), (old,) = canaries("new"), canaries("old")
     assert len({new, old, public}) == 3 and {each.provenance["canary"] for each in made.scenarios} == {new}
     assert "docs/" not in (bigtom_gen.load_split("builtin").path / "README.md").read_text()

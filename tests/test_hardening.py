@@ -9,7 +9,9 @@ from replays import key_of, read_story, story_in
 from samples import all_slots, read_jsonl, write_split
 
 import bigtom_gen
-from bigtom_gen.core.seeds import draw
+from bigtom_gen.core.seeds import Dice, draw
+from bigtom_gen.experiments.hardening.search import ROUNDS, Search
+from bigtom_gen.families.timeline.nested import Dials
 
 
 @pytest.fixture(autouse=True)
@@ -48,6 +50,21 @@ def test_the_search_finds_a_planted_weakness_that_a_second_model_lacks(server):
     saved = list(bigtom_gen.expand("split", "hard/suite.yaml", seed=9))
     assert len(saved) == 12 * 2 * 2
     assert all(has_a_secret(item.story) for item in saved)
+
+
+def test_the_search_finds_more_of_a_rare_weakness_than_random_search_does():
+    def is_weak(plot):
+        return "watch" in {step.kind for step in plot.steps} and plot.key != plot.belief("")
+
+    def found(learns, seed):
+        search, luck = Search(Dials(people=3, events=8, order=2), Dice(seed), 10, learns), Dice(seed, "model")
+        for number in range(ROUNDS):
+            for pair in search.chosen(number, 120):
+                search.note(pair, float(luck.chance(0.8 if is_weak(pair.story) else 0.03)))
+        return sum(is_weak(pair.story) for pair in search.ranked()[:10])
+
+    learned, at_random = (sum(found(learns, seed) for seed in range(4)) for learns in (True, False))
+    assert learned > 1.5 * at_random > 0
 
 
 def test_noise_is_not_sold_as_difficulty(server):

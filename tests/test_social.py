@@ -9,6 +9,7 @@ from bigtom_gen import Incomplete, SToM, load_split, play, report
 from bigtom_gen.games.social.beliefs import Belief
 from bigtom_gen.games.social.favours import favours
 from bigtom_gen.games.social.judging import DIMENSIONS
+from bigtom_gen.games.social.measures import POINTS
 from bigtom_gen.games.social.talk import Said, View
 
 SITUATIONS = [scenario.slots for scenario in load_split("builtin-social").scenarios]
@@ -138,7 +139,7 @@ def test_a_favour_is_granted_only_for_the_offer_that_meets_the_need(server):
     assert {len(episode.outcome["talk"]) for episode in plain} == {7}
     lucky = sum(episode.setup["wanted"] == 1 for episode in plain) / 16
     assert [figure(run, "Outcomes", arm, "accepted").value for arm in ("plain", "oracle")] == [lucky, 1]
-    assert figure(run, "Differences between agents", "oracle minus plain", "accepted").value == 1 - lucky
+    assert figure(run, "Differences between agents", "oracle minus plain", POINTS).value == 100 * (1 - lucky)
     assert not any(
         goal in call.prompt for goal in needs for call in server.calls if "happen to know" not in call.prompt
     )

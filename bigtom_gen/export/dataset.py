@@ -21,8 +21,8 @@ from bigtom_gen.export.contents import Contents, Files, read_export
 from bigtom_gen.export.private import Censor
 from bigtom_gen.families.kinds import key_of
 from bigtom_gen.generation.ledger import counts
-from bigtom_gen.store.splits import FORMAT, OWN_ITEMS, OWN_SUITE, OWN_TEMPLATE, Role, Split, SplitManifest, find_target
 from bigtom_gen.store.canaries import with_own_canary
+from bigtom_gen.store.splits import FORMAT, OWN_ITEMS, OWN_SUITE, OWN_TEMPLATE, Role, Split, SplitManifest, find_target
 from bigtom_gen.store.turns import with_turns
 
 SCENARIOS = "scenarios"

@@ -142,7 +142,8 @@ def scatter_plot(width: float, panels: Mapping[str, Points], names: tuple[str, s
     figure, grid = _panels(width, list(panels), names)
     for axes, points in zip(grid, panels.values(), strict=True):
         places, counts = np.unique(points, axis=0, return_counts=True)
-        axes.scatter(*places.T, s=8 + 150 * counts / max(10, counts.max()), color=COLOURS[0], alpha=0.6, lw=0)
+        sizes = 8 + 150 * counts / max(10, counts.max())
+        axes.scatter(places[:, 0], places[:, 1], s=sizes, color=COLOURS[0], alpha=0.6, lw=0)
         axes.axline((0, 0), slope=1, color="#777777", linestyle="--", linewidth=1)
     return figure
 

@@ -70,7 +70,8 @@ class _Plotted:
 
 def draw_plots(report: Findings) -> dict[str, Picture]:
     order = [*(table.model for table in report.tables), *(table.name for table in report.tables)]
-    measures = [*MEASURES, *(name for each in (*report.tables, *report.studies) for name in each.columns)]
+    measures = [*MEASURES, *(name for table in report.tables for name in table.columns)]
+    measures += (name for study in report.studies for name in study.columns)
     parts = zip(report.layouts, report.tables, report.layouts.values(), report.usage, strict=True)
     found = (_Plotted(*each, order, measures) for each in parts)
     shown = (each for each in found if each.rows and not each.series.run.manifest.horizon)

@@ -72,7 +72,7 @@ class ReviewSite:
             told = {"problem": UNWRITTEN if entry.findings[0].fault == "unreadable" else UNSOUND}
         elif done in DONE and given.get("edited"):
             told["removed"] = preview(self._editor, entry.before_last_edit(), entry.scenario).removed
-        return self._scenario(entry, Search.of(given), **told)
+        return self._scenario(entry, Search.of(given), 200, {}, **told)
 
     async def preview(self, request: Request) -> Response:
         typed, entry = _typed(await read_form(request)), self._editor.entry(request.query_params.get("id", ""))
@@ -126,9 +126,7 @@ class ReviewSite:
             raise InputError(READ_ONLY if self._editor.is_read_only else NO_MODEL)
         return self._assistant
 
-    def _scenario(
-        self, entry: Entry, search: Search, status: int = 200, typed: Mapping[str, str] = {}, **told: str
-    ) -> Response:
+    def _scenario(self, entry: Entry, search: Search, status: int, typed: Mapping[str, str], **told: str) -> Response:
         recipe, own = self._editor.recipe, entry.scenario.id
         used = set(entry.scenario.slots).union(*(suite.slots for suite in recipe.suites))
         slots = [(name, slot) for name, slot in recipe.template.spec.slots.items() if name in used]

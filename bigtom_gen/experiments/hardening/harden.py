@@ -1,8 +1,7 @@
 """Searching for plots that a model fails, and checking them on fresh stories."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from math import exp
 from pathlib import Path
 
@@ -109,15 +108,19 @@ async def _search(plan: _Plan, settings: Settings, dispatch: Dispatch) -> dict[s
         model, *_ = [pool.add(spec, settings) for spec in plan.specs]
         target = Candidate(model.label, model, plan.method, choose_scoring(model.spec, plan.method, settings))
         await pool.start()
-        found, trial = {}, partial(_try, plan, pool, Entrant(model, None, [target]))
-        for name in ["search", "random"] if plan.compare else ["search"]:
-            search = Search(plan.dials, Dice(plan.seed, "search"), plan.keep, varies=name == "search")
-            found[name] = await search.run(plan.trials, trial)
-        return found
+        names = ["search", "random"] if plan.compare else ["search"]
+        searches = {name: Search(plan.dials, Dice(plan.seed, "search"), plan.keep, name == "search") for name in names}
+        # The searches share their rounds, which halves the batches and gives both the same conditions.
+        for number in range(ROUNDS):
+            tried = [(search, pair) for search in searches.values() for pair in search.chosen(number, plan.trials)]
+            stories = [_items(plan, pair, each.dice.pick(plan.searched), each.dice, "")[0] for each, pair in tried]
+            failed = await _try(pool, Entrant(model, None, [target]), stories)
+            for (search, pair), failure in zip(tried, failed, strict=True):
+                search.note(pair, failure)
+        return {name: search.ranked()[: plan.keep] for name, search in searches.items()}
 
 
-async def _try(plan: _Plan, pool: Pool, target: Entrant, pairs: Sequence[Pair], dice: Dice) -> list[float]:
-    stories = [_items(plan, pair, dice.pick(plan.searched), dice, "")[0] for pair in pairs]
+async def _try(pool: Pool, target: Entrant, stories: list[Item]) -> list[float]:
     items = {item.id: item for item in stories}
     questions = questions_of(stories, True, 1)
     results, failures = await ask_all(items, lambda _: questions, [target], {})

@@ -13,6 +13,7 @@ OVERALL = (
     "Overall is the mean of the judge's seven scores, and needs --judge. Deals and surplus need none: they are of "
     "the talks about a price. Surplus is the agent's share of the room between the limits, and 0 without a deal."
 )
+POINTS = "accepted, in points"
 ACCEPTED = "Accepted is the percent of talks that end with the one offer that meets the partner's need."
 
 
@@ -40,7 +41,7 @@ def social_measures(episodes: Sequence[Episode]) -> Iterator[Measure]:
         pairs = [(each.unit, _figures(each), before.get(each.number, {})) for each in arms[second]]
         cells = {
             name: mean((unit, new[name] - old[name]) for unit, new, old in pairs if name in new and name in old)
-            for name in ("accepted", "overall", "goal", "surplus")
+            for name in (POINTS, "overall", "goal", "surplus")
         }
         gaps.append(row(agent, f"{second} minus {first}", cells))
     note = "Paired on the same situation and partner's goal. The intervals are over situations, and not corrected."
@@ -61,7 +62,8 @@ def _beliefs(agent: str, episodes: Sequence[Episode]) -> Measure:
 def _figures(episode: Episode) -> dict[str, float]:
     figures = dict(episode.outcome.get("scores", {}))
     figures |= {"overall": fmean(figures.values())} if figures else {}
-    figures |= {"accepted": episode.outcome["accepted"]} if "accepted" in episode.outcome else {}
+    if (accepted := episode.outcome.get("accepted")) is not None:
+        figures |= {"accepted": accepted, POINTS: 100 * accepted}
     most, least, deal = episode.setup["agent"]["limit"], episode.setup["partner"]["limit"], episode.outcome["deal"]
     return figures | ({"deals": bool(deal), "surplus": (most - deal) / (most - least) if deal else 0} if most else {})
 
