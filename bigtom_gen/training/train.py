@@ -37,15 +37,20 @@ MANIFEST, HELD_OUT, EXACT = "training.json", "held-out", "exact"
 
 @dataclass(frozen=True)
 class Training(Printable):
-    """The mean reward of greedy replies to so many held-out `prompts`: before, after, and the paired change."""
+    """The mean reward of greedy replies to so many held-out `prompts`: before, after, and the paired change.
+
+    `solved` has the same for the percent that are wholly right, where the reward is exact.
+    """
 
     model: str
     prompts: int
     rewards: dict[str, MeasureCell | None]
+    solved: dict[str, MeasureCell | None]
 
     def __str__(self) -> str:
         note = f"On {self.prompts} held-out prompts, with 95% intervals over their scenarios."
-        rows = [["", "mean reward"], *([name, shown(figure)] for name, figure in self.rewards.items())]
+        columns = {"mean reward": self.rewards} | ({"% solved": self.solved} if self.solved else {})
+        rows = [["", *columns], *([name, *(shown(own[name]) for own in columns.values())] for name in self.rewards)]
         return as_text([Sheet(f"Saved as {self.model}", [note], rows)])
 
 
@@ -165,6 +170,13 @@ def _check(folder: Path, rows: list[dict[str, Any]], written: list[list[str]], r
         for row, first, second, *pair in zip(rows, *written, before, after, strict=True)
     )
     write_lines(folder / "checks.jsonl", (json.dumps(record, ensure_ascii=False) for record in records))
-    figures = {"before": before, "after": after, "change": [new - old for old, new in zip(before, after, strict=True)]}
     units = [row["scenario_id"] for row in rows]
-    return Training(f"hf/{folder}", len(rows), {n: mean(zip(units, each, strict=True)) for n, each in figures.items()})
+
+    def compared(old: list[float], new: list[float]) -> dict[str, MeasureCell | None]:
+        figures = {"before": old, "after": new, "change": [b - a for a, b in zip(old, new, strict=True)]}
+        return {name: mean(zip(units, each, strict=True)) for name, each in figures.items()}
+
+    right = [[100.0 * (score == 1) for score in own] for own in (before, after)]
+    return Training(
+        f"hf/{folder}", len(rows), compared(before, after), compared(*right) if reward is exact_reward else {}
+    )

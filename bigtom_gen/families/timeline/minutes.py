@@ -49,7 +49,8 @@ def trace(story: str, question: str) -> str:
         events += [*moves, *asides, change]
         percepts = observe(dict.fromkeys(chain, ROOM), events)
         noted = "".join(f" {e.who} {'overhears' if e.kind == 'watch' else 'is distracted'}." for e in asides)
-        verdict = "Heard" if percepts[-1].reaches(chain) else "Missed"
+        # A small model compares names far better when they stand side by side.
+        verdict = f"{listed(chain)} {'heard' if percepts[-1].reaches(chain) else 'missed'}"
         now = ", ".join(belief(percepts, chain, fact) or "" for fact in facts)
         lines.append(f"Away: {listed(away)}.{noted} {verdict} {change.value}, so {now}.")
     return "\n".join(lines)
