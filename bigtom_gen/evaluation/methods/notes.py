@@ -13,6 +13,9 @@ from bigtom_gen.families.timeline.plots import ROOM
 from bigtom_gen.families.timeline.tracker import Event, belief, observe
 
 _DEEDS = {"leaves": "leave", "arrives": "arrive", "watches": "watch", "misses": "distracted"}
+# Small models keep the story's own verbs.
+_DEEDS |= dict.fromkeys(("returns", "rejoins", "comes back", "goes back"), "arrive")
+_DEEDS |= dict.fromkeys(("goes", "steps out", "is called away"), "leave")
 _DEED = re.compile(rf"(?P<who>.+?) (?P<deed>{'|'.join(_DEEDS)})\b[^=]*", re.IGNORECASE)
 _SAID = re.compile(r"(?P<who>[^=]+?) (?P<verb>tells|lies to) (?P<to>[^=:]+):(?P<rest>.+)", re.IGNORECASE)
 _FIELD = re.compile(r"(mail|from|to|cc|bcc|quotes)\b:? *([^=]*)", re.IGNORECASE)
