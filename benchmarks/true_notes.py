@@ -1,16 +1,16 @@
-"""The positive control of `track`: the same method, with a program's true notes in place of the model's.
+"""The positive control of `track-lines`: the same method, with a program's true notes in place of the model's.
 
 bigtom eval builtin --suite nested --level 3 --condition '*_minds' --method benchmarks/true_notes.py:TrueNotes ...
 """
 
 from bigtom_gen import Ask, Question, Reply
-from bigtom_gen.evaluation.methods.two_steps import Tracking
+from bigtom_gen.evaluation.methods.note_taking import NoteTaking
 from bigtom_gen.families.timeline.minutes import paragraphs
 
 DEEDS = {"leave": "leaves", "arrive": "arrives", "watch": "watches", "distracted": "misses"}
 
 
-class TrueNotes(Tracking):
+class TrueNotes(NoteTaking):
     name, calls = "true-notes", 1
 
     async def __call__(self, question: Question, ask: Ask) -> Reply:

@@ -1,4 +1,4 @@
-# For each kind of story: how `track` asks for notes, and a worked example. These are model-written.
+# For each kind of story: how `track-lines` asks for notes, and a worked example. These are model-written.
 events:
   instruction: |-
     Take notes of a story, from which a program will work out who believes what. Name all its people. Then write one line for each event, in order, in one of these forms:

@@ -1,6 +1,6 @@
 """Hashes of what users have paid for: items, prompts and journal keys. fixtures/pins.json has those of format 1.
 
-The pins of a suite or method are taken anew only with its version, and `generate: tom` with those of its suites.
+A suite's pins are taken anew only when its version is raised, and `generate: tom` with those of its suites.
 """
 
 import sqlite3
@@ -16,6 +16,8 @@ import bigtom_gen
 SUITES = ["paper", "robust", "second-order", "alterations", "desire", "emotion", "intention", "nested", "dialogue"]
 DOMAINS = ["diagnosis", "mathematics", "morality", "physics", "social"]
 METHODS = ["0shot", "0shot-cot", "1shot", "1shot-cot", "1shot@0_forward_action_true_belief", "simtom", "track"]
+EVENT = {"fact": "jar", "value": "salt", "how": "happens", "speaker": "", "perceived_by": ["Harper"]}
+EVENT |= {"secretly_perceived_by": [], "secretly_missed_by": []}
 
 
 def hashed(values):
@@ -49,7 +51,7 @@ def evaluation(name):
     options = {"suite": None if suite == "-" else suite, "methods": method, "limit": 1, "settings": settings}
 
     def answer(request):
-        return "People: Harper\njar = salt" if "Take notes" in str(request["body"]) else "Answer: A"
+        return {"people": ["Harper"], "events": [EVENT]} if "response_format" in request["body"] else "Answer: A"
 
     found = exchanged(lambda: bigtom_gen.evaluate(split, "file/box", "out", samples=2, **options), answer)
     return found | {"version": bigtom_gen.load_run("out").results[0].prompt}

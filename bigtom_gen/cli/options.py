@@ -39,7 +39,8 @@ Seed = Annotated[int, Option(help="The seed of every random draw.")]
 Methods = Annotated[
     list[str] | None,
     Option(
-        help="0shot, 0shot-cot, 1shot, 1shot-cot, simtom, track, FILE.jinja or MODULE:NAME. 1shot@CONDITION shows an "
+        help="0shot, 0shot-cot, 1shot, 1shot-cot, simtom, track, track-lines, FILE.jinja or MODULE:NAME. "
+        "1shot@CONDITION shows an "
         "example of that condition. Repeatable."
     ),
 ]

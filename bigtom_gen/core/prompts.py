@@ -14,6 +14,8 @@ _FIRST_WORDING = {
     "question": "ee5944e0",
     "perspective": "1ce006c8",
     "perceived": "061f85ab",
+    "extraction": "186729bc",
+    "tracked": "d9399aad",
     "grader": "9aec6d2c",
     "choice": "38a51118",
     "multi": "1de4e934",

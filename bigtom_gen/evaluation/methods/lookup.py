@@ -13,6 +13,7 @@ from bigtom_gen.core.interfaces import Ask, Method, Question
 from bigtom_gen.core.own_code import import_named, names_code, part_of
 from bigtom_gen.core.requests import Reply
 from bigtom_gen.evaluation.methods.example import example
+from bigtom_gen.evaluation.methods.note_taking import NoteTaking
 from bigtom_gen.evaluation.methods.prompting import JinjaFile, OnePrompt, Shots
 from bigtom_gen.evaluation.methods.two_steps import Perspective, Tracking
 from bigtom_gen.families.suites import Suite
@@ -21,9 +22,9 @@ from bigtom_gen.families.suites import Suite
 MethodLike = StrPath | Method | type[Method] | Callable[[Question, Ask], Awaitable[Reply | str]]
 ZERO_SHOT = Shots("0shot", reasons=False)
 _WITHOUT_EXAMPLE = {
-    each.name: each for each in (ZERO_SHOT, Shots("0shot-cot", reasons=True), Perspective(), Tracking())
+    each.name: each for each in (ZERO_SHOT, Shots("0shot-cot", reasons=True), Perspective(), Tracking(), NoteTaking())
 }
-NAMES = ("0shot", "0shot-cot", "1shot", "1shot-cot", "simtom", "track")
+NAMES = ("0shot", "0shot-cot", "1shot", "1shot-cot", "simtom", "track", "track-lines")
 
 
 class _Function(Method):

@@ -1,4 +1,4 @@
-"""The notes that a model takes of a story for `track`, and the beliefs that follow from them.
+"""The notes that a model takes of a story for `track-lines`, and the beliefs that follow from them.
 
 evals/notes.yaml shows the model both notations. Other lines are passed over, since models add remarks.
 """

@@ -2,111 +2,115 @@
 
 import re
 from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
+from typing import Any, Literal
 
-from bigtom_gen.core.files import bundled
 from bigtom_gen.core.interfaces import Ask, Method, Question
 from bigtom_gen.core.prompts import render, reworded
-from bigtom_gen.core.requests import Message, Reply
+from bigtom_gen.core.requests import Reply
 from bigtom_gen.core.seeds import digest
-from bigtom_gen.core.text import folded
+from bigtom_gen.core.text import folded, one_line
 from bigtom_gen.core.thinking import without_thinking
-from bigtom_gen.core.yaml_files import Strict, load_yaml
-from bigtom_gen.evaluation.methods.notes import of_events, of_mails
+from bigtom_gen.evaluation.methods.note_taking import NoteTaking, is_mail
 from bigtom_gen.evaluation.methods.prompting import BLANK
+from bigtom_gen.families.timeline.tracker import Percept, belief
+from bigtom_gen.models.structured import Form, Unreadable, read_form
 
 
 class TwoSteps(Method):
-    """The first call is given neither options nor key."""
+    """The first call is given neither options nor key. `prompts` are the files that word it, and the new story."""
 
     calls, reasons = 2, False
+    prompts: tuple[str, ...]
+    schema: dict[str, Any] | None = None
 
     @abstractmethod
-    def first_prompt(self, story: str, question: str) -> list[Message]: ...
+    def first_prompt(self, story: str, question: str) -> str: ...
 
     @abstractmethod
-    def story(self, reply: str, story: str, question: str) -> str | None:
+    def story(self, reply: Reply, story: str, question: str) -> str | None:
         """What the question is then asked about, or None if the reply is of no use."""
 
-    def second_prompt(self, reply: str, question: Question) -> str | None:
-        story = self.story(reply, question.story, question.question)
-        return story and replace(question, story=story).prompt()
-
     async def __call__(self, question: Question, ask: Ask) -> Reply:
-        first = await ask(self.first_prompt(question.story, question.question))
-        text = without_thinking(first.text or "").strip()
-        if first.finish == "stop" and (prompt := self.second_prompt(text, question)):
-            return await ask(prompt, final=True)
+        first = await ask(self.first_prompt(question.story, question.question), schema=self.schema)
+        if first.finish == "stop" and (story := self.story(first, question.story, question.question)):
+            return await ask(replace(question, story=story).prompt(), final=True)
         return Reply(finish=first.ending, reason=first.reason)
+
+    @cached_property
+    def version(self) -> str:
+        """Stored hashes rest on exactly these fields."""
+        first, second = ([{"role": "user", "content": text}] for text in (self.first_prompt("", ""), BLANK.prompt()))
+        step = {"messages": first, "schema": self.schema, "prefill": "", "choices": (), "sample": 0, "scenario": ""}
+        return digest(second, step, *reworded("question", *self.prompts))[:8]
 
 
 class Perspective(TwoSteps):
     """SimToM (Wilf et al., 2024): only what the character perceived is kept."""
 
     name = "simtom"
+    prompts = ("perspective", "perceived")
 
-    def first_prompt(self, story: str, question: str) -> list[Message]:
-        return [{"role": "user", "content": render("perspective", story=story, question=question)}]
+    def first_prompt(self, story: str, question: str) -> str:
+        return render("perspective", story=story, question=question)
 
-    def story(self, reply: str, story: str, question: str) -> str | None:
-        return render("perceived", kept=reply) if reply else None
-
-    @cached_property
-    def version(self) -> str:
-        """Stored hashes rest on exactly these fields."""
-        first, second = self.first_prompt("", ""), [{"role": "user", "content": BLANK.prompt()}]
-        step = {"messages": first, "schema": None, "prefill": "", "choices": (), "sample": 0, "scenario": ""}
-        return digest(second, step, *reworded("question", "perspective", "perceived"))[:8]
+    def story(self, reply: Reply, story: str, question: str) -> str | None:
+        kept = without_thinking(reply.text or "").strip()
+        return render("perceived", kept=kept) if kept else None
 
 
-class _Lesson(Strict):
-    instruction: str
-    story: str
-    notes: str
+class Happening(Form):
+    fact: str
+    value: str
+    how: Literal["happens", "told", "lie"]
+    speaker: str
+    perceived_by: list[str]
+    secretly_perceived_by: list[str]
+    secretly_missed_by: list[str]
+
+    def percept(self) -> Percept:
+        groups = self.perceived_by, self.secretly_perceived_by, self.secretly_missed_by
+        openly, secretly, missed = (frozenset(map(folded, names)) for names in groups)
+        said, speaker = self.how != "happens", folded(self.speaker)
+        audience = (openly - secretly) | missed | ({speaker} if said and speaker else set())
+        liar = speaker if self.how == "lie" else None
+        return Percept(folded(self.fact), one_line(self.value), (audience | secretly) - missed, audience, said, liar)
 
 
-@cache
-def _lessons() -> dict[str, _Lesson]:
-    return load_yaml(bundled("evals") / "notes.yaml", dict[str, _Lesson])
-
-
-def _is_mail(story: str) -> bool:
-    return bool(re.search("^From: .+\nTo: ", story, re.MULTILINE))
+class Extraction(Form):
+    people: list[str]
+    events: list[Happening]
 
 
 class Tracking(TwoSteps):
-    """The model takes notes without seeing the question, so one reply serves all the questions about a story."""
+    """The model does not see the question, so one reply serves all the questions about a story."""
 
-    name = "track"
+    name, schema = "track", Extraction.model_json_schema()
+    prompts = ("extraction", "tracked")
 
-    def first_prompt(self, story: str, question: str) -> list[Message]:
-        lesson = _lessons()["mails" if _is_mail(story) else "events"]
-        return [
-            {"role": "user", "content": f"{lesson.instruction}\n\nStory: {lesson.story}"},
-            {"role": "assistant", "content": lesson.notes},
-            {"role": "user", "content": f"Story: {story}"},
-        ]
+    async def __call__(self, question: Question, ask: Ask) -> Reply:
+        """What mail shows to whom cannot be told as a list of events."""
+        return await (NoteTaking() if is_mail(question.story) else super().__call__)(question, ask)
 
-    def story(self, reply: str, story: str, question: str) -> str | None:
-        """Asked for one belief, a small model is shown that alone, since it would go by the story's last words."""
-        notes = (of_mails if _is_mail(story) else of_events)(reply)
-        if not notes.facts:
+    def first_prompt(self, story: str, question: str) -> str:
+        return render("extraction", story=story)
+
+    def story(self, reply: Reply, story: str, question: str) -> str | None:
+        try:
+            found = read_form(Extraction, reply)
+        except Unreadable:
             return None
-        pattern = "|".join(map(re.escape, sorted(notes.people, key=len, reverse=True)))
-        named = re.findall(rf"(?<!\w)(?:{pattern})(?!\w)", folded(question)) if notes.people else []
-        chains = [named]
-        if not (is_one_belief := named and re.fullmatch(r"at the end, what does .* believes? .*", folded(question))):
-            heads = [[], named[:1]] if named else [[]]
-            chains = [[], *([*head, person] for head in heads for person in notes.people if person not in head)]
-            chains += [named] if named not in chains else []
-        shown = [
-            ([notes.people[p] for p in chain], [(name, notes.believes(chain, f)) for f, name in notes.facts.items()])
-            for chain in chains
-        ]
-        return render("tracked", story="" if is_one_belief else story, chains=shown)
+        return render("tracked", story=story, facts=dict(_beliefs(found, question))) if found.events else None
 
-    @cached_property
-    def version(self) -> str:
-        lessons = [lesson.model_dump() for lesson in _lessons().values()]
-        return digest(BLANK.prompt(), lessons, *reworded("question", "tracked"))[:8]
+
+def _beliefs(found: Extraction, question: str) -> Iterator[tuple[str, list[tuple[list[str], str | None]]]]:
+    """For each fact: the truth, what each person believes, and the chains of names as the question has them."""
+    percepts = [event.percept() for event in found.events]
+    people = {folded(person): one_line(person) for person in found.people if person.strip()}
+    pattern = "|".join(map(re.escape, sorted(people, key=len, reverse=True)))
+    named = re.findall(rf"(?<!\w)(?:{pattern})(?!\w)", folded(question)) if people else []
+    chains = [[], *([person] for person in people), *(named[:end] for end in range(2, len(named) + 1))]
+    for fact, shown in {folded(event.fact): one_line(event.fact) for event in found.events}.items():
+        yield shown, [([people[person] for person in chain], belief(percepts, chain, fact)) for chain in chains]
