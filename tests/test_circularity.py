@@ -157,4 +157,4 @@ def test_it_is_written_in_the_forms_of_a_report(bigtom):
         ]
     assert cells == [("a", "a", "1.0"), ("a", "b", "0.0"), ("b", "a", "1.0"), ("b", "b", "0.0")]
     assert all("Own-split advantage" in Path(name).read_text() for name in ("c.md", "c.tex", "c.html"))
-    assert [path.name for path in Path("figures").iterdir()] == ["circularity-paper-0shot.pdf"]
+    assert {path.name for path in Path("figures").iterdir()} == {f"circularity-paper-0shot.{n}" for n in ("pdf", "txt")}

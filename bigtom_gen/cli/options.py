@@ -40,8 +40,7 @@ Methods = Annotated[
     list[str] | None,
     Option(
         help="0shot, 0shot-cot, 1shot, 1shot-cot, simtom, track, track-lines, FILE.jinja or MODULE:NAME. "
-        "1shot@CONDITION shows an "
-        "example of that condition. Repeatable."
+        "1shot@CONDITION shows an example of that condition. Repeatable."
     ),
 ]
 Prices = Annotated[

@@ -44,7 +44,12 @@ class Ledger:
     def enter(self, attempt: Attempt, provenance: Mapping[str, Any]) -> None:
         # Checked again, since attempts that ran together have not seen each other.
         findings = attempt.findings or self.neighbours.check(attempt.slots)
-        scenario = scenario_of(attempt, provenance, [*self.split.scenarios, *self.rejected])
+        others = [*self.split.scenarios, *self.rejected]
+        # The canary is that of the first attempt, also where a failed call held that up.
+        is_first = all(attempt.number < _attempt(each) for each in others)
+        scenario = scenario_of(attempt, provenance, [] if is_first else others)
+        for each in others if is_first else ():
+            each.provenance["canary"] = scenario.provenance["canary"]
         if findings:
             insort(self.rejected, Rejected(**scenario.model_dump(), findings=findings), key=_attempt)
         else:

@@ -96,8 +96,8 @@ def study(
     texts = Texts.of(consent, instructions, code, redirect)
     listener, address = listen(host, port)
     with listener, open_study(as_list(splits), Path(run), suite, design, seed, texts) as opened:
-        log.warning("The study is at %s (Ctrl-C stops). Its completion code is %s.", address, opened.texts.code)
-        log.warning("Whom to pay is listed in %s, once someone has come with a platform's id.", Path(run, PAYMENTS))
+        told = "The study is at %s (Ctrl-C stops). Its completion code is %s. Whom to pay will be listed in %s."
+        log.warning(told, address, opened.texts.code, Path(run, PAYMENTS))
         serve(StudySite(opened).build(), listener)
     return Path(run)
 
