@@ -84,7 +84,8 @@ class Editor:
         known = self.split.scenarios or [entry.scenario for entry in self.entries().values()]
         self.recipe = Recipe.of(template, fitting_suites(suites, template, known))
         named = {suite.name for suite in self.recipe.suites}
-        self._others = [suite for suite in fitting_suites((), template, known) if suite.name not in named]
+        every = fitting_suites((), template, known) if suites else []
+        self._others = [suite for suite in every if suite.name not in named]
         self.has_lock = False
 
     def locked(self) -> AbstractContextManager[None]:

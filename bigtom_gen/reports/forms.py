@@ -37,18 +37,23 @@ class Forms(Printable, ABC):
         """One page that needs no other file."""
 
     @abstractmethod
-    def pictures(self) -> dict[str, "Picture"]: ...
+    def draw(self) -> dict[str, "Picture"]: ...
+
+    @cached_property
+    def pictures(self) -> dict[str, "Picture"]:
+        """They are worked out once for all forms, since that may train the surface solvers."""
+        return self.draw()
 
     @cached_property
     def plots(self) -> dict[str, "Figure"]:
         """Matplotlib figures, by name. The label of each is its caption."""
-        return {name: picture.figure() for name, picture in self.pictures().items()}
+        return {name: picture.figure() for name, picture in self.pictures.items()}
 
     def save_plots(self, folder: StrPath, formats: str | Sequence[str] = "pdf", *, columns: int = 2) -> list[Path]:
         """Write each plot as pdf, svg or png, one or two `columns` of a paper wide, and its caption as text."""
         from bigtom_gen.reports.pictures import save_plots
 
-        return save_plots(self.pictures, Path(folder), as_list(formats), columns)
+        return save_plots(lambda: self.pictures, Path(folder), as_list(formats), columns)
 
     def to_text(self, sections: Sections = ()) -> str:
         return as_text(self.sheets(sections))

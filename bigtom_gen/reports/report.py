@@ -72,9 +72,9 @@ class Report(Findings, Forms):
     def to_html(self) -> str:
         from bigtom_gen.reports.html_page import report_page
 
-        return report_page(self, self.pictures())
+        return report_page(self, self.pictures)
 
-    def pictures(self) -> dict[str, "Picture"]:
+    def draw(self) -> dict[str, "Picture"]:
         from bigtom_gen.reports.plots import draw_plots
 
         return draw_plots(self)

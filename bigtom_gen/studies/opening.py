@@ -13,7 +13,6 @@ from bigtom_gen.core.files import StrPath, drop_torn_line, write_lines
 from bigtom_gen.core.grouping import grouped
 from bigtom_gen.core.items import Item
 from bigtom_gen.core.open_items import needs_grader
-from bigtom_gen.core.seeds import digest
 from bigtom_gen.evaluation.selection import matching
 from bigtom_gen.families.kinds import in_one_turn
 from bigtom_gen.store.locks import locked
@@ -51,7 +50,7 @@ def open_study(
             write_lines(folder / EVENTS, [])
         # Each consent text that was ever shown is kept, under the hash that those who agreed to it have.
         stored = run.manifest.study or {}
-        consents = stored.get("consents", {}) | {digest(texts.consent)[:12]: texts.consent}
+        consents = stored.get("consents", {}) | {texts.consent_hash: texts.consent}
         run.manifest.study = stored | {"texts": vars(texts), "consents": consents}
         run.save_manifest()
         yield OpenStudy(run, texts)

@@ -13,7 +13,7 @@ from bigtom_gen.core.files import append_line
 from bigtom_gen.core.items import OPEN
 from bigtom_gen.core.kinds import ANSWER
 from bigtom_gen.core.open_items import needs_grader
-from bigtom_gen.core.seeds import digest, shuffled
+from bigtom_gen.core.seeds import shuffled
 from bigtom_gen.core.text import unused
 from bigtom_gen.families.kinds import KINDS, key_of, read_and_score
 from bigtom_gen.store.participants import (
@@ -64,7 +64,6 @@ class OpenStudy:
         self._excluded = read_excluded(run.path, self.people)
         self._items = {item.id: item for item in run.items}
         self._dealer = Dealer(run.items, self.design.per_item, run.manifest.seed)
-        self.consent = digest(texts.consent)[:12]
         self._list_payments()
 
     def join(self, platform: Mapping[str, str], secret: str) -> None:
@@ -83,7 +82,7 @@ class OpenStudy:
             return
         pseudonym = known.participant if known else unused(f"p{secrets.token_hex(4)}", self.people)
         self.identities.add(pseudonym, platform, secret)
-        self._note(pseudonym, "joined", consent=self.consent)
+        self._note(pseudonym, "joined", consent=self.texts.consent_hash)
         self._list_payments()
 
     def page(self, person: Participant) -> Page | None:

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from bigtom_gen.core.errors import InputError
 from bigtom_gen.core.files import StrPath, read_text
+from bigtom_gen.core.seeds import digest
 from bigtom_gen.core.text import one_line
 
 MAX_TEXT_BYTES = 10**6
@@ -20,6 +21,11 @@ class Texts:
     instructions: list[str] | None = None
     code: str | None = None
     redirect: str | None = None
+
+    @property
+    def consent_hash(self) -> str:
+        """What a participant's record names the consent text by."""
+        return digest(self.consent)[:12]
 
     @classmethod
     def of(cls, consent: StrPath | None, instructions: StrPath | None, code: str | None, url: str | None) -> "Texts":

@@ -69,7 +69,7 @@ class StudySite:
         ticket = request.cookies.get(self._ticket, "")
         if form.get("consent") != "yes" or len(ticket) < TICKET_BYTES:
             return notice(403, "Cookies are needed", "Allow cookies for this site, then open your link again.")
-        if form.get("text") != self._study.consent:
+        if form.get("text") != self._study.texts.consent_hash:
             return self._consent(request, "This text has changed since you opened the page. Please read it again.")
         # A second tap has the same ticket, and so finds the participant that the first one made.
         secret = digest(ticket, _platform(request))
@@ -82,7 +82,7 @@ class StudySite:
 
     def _consent(self, request: Request, problem: str = "") -> Response:
         """The ticket is stored nowhere. It shows that the browser keeps cookies, before anybody is recorded."""
-        texts = {"consent": self._study.texts.consent, "text": self._study.consent, "problem": problem}
+        texts = {"consent": self._study.texts.consent, "text": self._study.texts.consent_hash, "problem": problem}
         shown = page("consent", 409 if problem else 200, **texts)
         return _with_cookie(request, shown, self._ticket, secrets.token_urlsafe(TICKET_BYTES))
 

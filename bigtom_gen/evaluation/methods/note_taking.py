@@ -12,7 +12,7 @@ from bigtom_gen.core.seeds import digest
 from bigtom_gen.core.text import folded
 from bigtom_gen.core.thinking import without_thinking
 from bigtom_gen.core.yaml_files import Strict, load_yaml
-from bigtom_gen.evaluation.methods.notes import of_events, of_mails
+from bigtom_gen.evaluation.methods.notes import named_in, of_events, of_mails
 from bigtom_gen.evaluation.methods.prompting import BLANK
 
 
@@ -59,8 +59,7 @@ class NoteTaking(Method):
         notes = (of_mails if is_mail(story) else of_events)(reply)
         if not notes.facts:
             return None
-        pattern = "|".join(map(re.escape, sorted(notes.people, key=len, reverse=True)))
-        named = re.findall(rf"(?<!\w)(?:{pattern})(?!\w)", folded(question)) if notes.people else []
+        named = named_in(question, notes.people)
         chains = [named]
         if not (is_one_belief := named and re.fullmatch(r"at the end, what does .* believes? .*", folded(question))):
             heads = [[], named[:1]] if named else [[]]

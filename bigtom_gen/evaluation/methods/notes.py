@@ -4,7 +4,7 @@ evals/notes.yaml shows the model both notations. Other lines are passed over, si
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bigtom_gen.core.text import folded, one_line
@@ -42,6 +42,12 @@ class Notes:
                 fact = re.sub("(?i)^the ", "", fact)
                 self.facts.setdefault(key := folded(fact), fact)
                 yield key, value
+
+
+def named_in(question: str, people: Collection[str]) -> list[str]:
+    """Those of the people, whose names are folded, in the order in which the question has them."""
+    pattern = "|".join(map(re.escape, sorted(people, key=len, reverse=True)))
+    return re.findall(rf"(?<!\w)(?:{pattern})(?!\w)", folded(question)) if people else []
 
 
 def _lines(text: str) -> list[str]:

@@ -1,6 +1,5 @@
 """`simtom` and `track`, which have the model rework the story before they ask the question."""
 
-import re
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,6 +13,7 @@ from bigtom_gen.core.seeds import digest
 from bigtom_gen.core.text import folded, one_line
 from bigtom_gen.core.thinking import without_thinking
 from bigtom_gen.evaluation.methods.note_taking import NoteTaking, is_mail
+from bigtom_gen.evaluation.methods.notes import named_in
 from bigtom_gen.evaluation.methods.prompting import BLANK
 from bigtom_gen.families.timeline.tracker import Percept, belief
 from bigtom_gen.models.structured import Form, Unreadable, read_form
@@ -109,8 +109,7 @@ def _beliefs(found: Extraction, question: str) -> Iterator[tuple[str, list[tuple
     """For each fact: the truth, what each person believes, and the chains of names as the question has them."""
     percepts = [event.percept() for event in found.events]
     people = {folded(person): one_line(person) for person in found.people if person.strip()}
-    pattern = "|".join(map(re.escape, sorted(people, key=len, reverse=True)))
-    named = re.findall(rf"(?<!\w)(?:{pattern})(?!\w)", folded(question)) if people else []
+    named = named_in(question, people)
     chains = [[], *([person] for person in people), *(named[:end] for end in range(2, len(named) + 1))]
     for fact, shown in {folded(event.fact): one_line(event.fact) for event in found.events}.items():
         yield shown, [([people[person] for person in chain], belief(percepts, chain, fact)) for chain in chains]

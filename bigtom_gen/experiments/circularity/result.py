@@ -55,9 +55,9 @@ class Circularity(Forms):
     def to_html(self) -> str:
         from bigtom_gen.reports.html_page import page_of
 
-        return page_of(self.runs, [("circularity", "Circularity", self.sheets())], self.pictures())
+        return page_of(self.runs, [("circularity", "Circularity", self.sheets())], self.pictures)
 
-    def pictures(self) -> dict[str, "Picture"]:
+    def draw(self) -> dict[str, "Picture"]:
         from bigtom_gen.reports.charts import Panel, bar_chart
         from bigtom_gen.reports.pictures import Picture
 
