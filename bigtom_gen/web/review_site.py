@@ -81,7 +81,8 @@ class ReviewSite:
     async def change(self, request: Request) -> Response:
         """Every button saves what was typed, or else saves nothing, and that comes back in its field."""
         form, scenario_id = await read_form(request), request.query_params.get("id", "")
-        action, version, target = (str(form.get(name, "")) for name in ("action", "version", "target"))
+        action = str(form.get("action", "save"))
+        version, target = (str(form.get(name, "")) for name in ("version", "target"))
         note, typed, search = one_line(str(form.get("note", ""))), _typed(form), Search.of(request.query_params)
         try:
             if action == "rewrite":
@@ -93,7 +94,7 @@ class ReviewSite:
         except (BigtomError, OSError) as error:
             entry = self._editor.entry(scenario_id)
             return self._scenario(entry, search, _status(error), typed, note=note, target=target, problem=str(error))
-        outcome = {"done": action or "save", "target": target, "edited": "yes" if typed else ""}
+        outcome = {"done": action, "target": target, "edited": "yes" if typed else ""}
         return RedirectResponse(f"scenario?{search.link(id=scenario_id, **outcome)}", 303)
 
     async def new(self, request: Request) -> Response:
